@@ -10,8 +10,12 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from facecore.sources import cache
+from facecore.sources.limits import Refusal
 
 Result = TypeVar("Result")
+
+# Why a file was set aside. Only the first is a failure of the method, so only it is scored.
+NO_FACE, UNREADABLE, COPY = "no face", "unreadable", "copy"
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Rejection:
     """What an item gives in place of a result when the function raises `ValueError`."""
 
     reason: str
+    cause: str = NO_FACE
 
 
 def each(
@@ -48,6 +53,8 @@ def each(
 def _attempt(function: Callable[..., Result], call: tuple) -> Result | Rejection:
     try:
         return function(*call)
+    except Refusal as error:
+        return Rejection(str(error), UNREADABLE)
     except ValueError as error:
         return Rejection(str(error))
 

@@ -43,5 +43,4 @@ def photo_set(
     images = np.array([crop.image for crop in prepared], np.float32).reshape(-1, *CROP)
     masks = np.array([crop.mask for crop in prepared], bool).reshape(-1, *CROP)
     meta = meta.assign(measured_yaw=np.array([crop.yaw for crop in prepared], float))
-    rejected = lost.filter(["path", "reason", "subject", "yaw", "light", "split"])
-    return PhotoSet(images, meta, masks, origin, rejected)
+    return PhotoSet(images, meta, masks, origin, lost)

@@ -10,7 +10,7 @@ from facecore.sources.batch import Rejection
 
 
 def _none_rejected() -> pd.DataFrame:
-    return pd.DataFrame({"path": [], "reason": []}, dtype=str)
+    return pd.DataFrame({"path": [], "reason": [], "cause": []}, dtype=str)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,6 +82,7 @@ def _summary(faces: ScanSet | PhotoSet, noun: str) -> str:
 def sift(results: list, meta: pd.DataFrame) -> tuple[list, pd.DataFrame, pd.DataFrame]:
     """Part what `batch.each` gave into good results, their rows, and lost rows with reasons."""
     good = np.array([not isinstance(result, Rejection) for result in results], bool)
-    reasons = [result.reason for result in results if isinstance(result, Rejection)]
-    lost = meta[~good].assign(reason=reasons).reset_index(drop=True)
+    bad = [result for result in results if isinstance(result, Rejection)]
+    lost = meta[~good].reset_index(drop=True)
+    lost = lost.assign(reason=[r.reason for r in bad], cause=[r.cause for r in bad])
     return list(compress(results, good)), meta[good].reset_index(drop=True), lost

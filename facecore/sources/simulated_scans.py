@@ -32,7 +32,7 @@ def simulate_scans(
     calls = [(seed, *shot, float(noise), float(pose_error)) for shot in shots]
     meta = plan.drop(columns="number").assign(path=plan["subject"] + " " + plan["condition"])
     wides, meta, lost = sift(each(_prepared, calls, "Scanning and orienting"), meta)
-    return scan_set(wides, meta.drop(columns="path"), "simulated", lost[["path", "reason"]])
+    return scan_set(wides, meta.drop(columns="path"), "simulated", lost)
 
 
 def scan_plan(

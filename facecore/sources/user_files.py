@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from facecore.sources import cache, limits
-from facecore.sources.batch import Rejection, each
+from facecore.sources.batch import UNREADABLE, Rejection, each
 from facecore.sources.manifest import Columns, read_manifest
 from facecore.sources.sets import PhotoSet, ScanSet, sift
 
@@ -108,15 +108,15 @@ def prepare_files(
 def _fault(path: Path, subject: str) -> Rejection | None:
     """Why a file cannot even be tried. This is never cached, as the user may put it right."""
     if not subject:
-        return Rejection("it is in no person's sub-folder; move it into one")
+        return Rejection("it is in no person's sub-folder; move it into one", UNREADABLE)
     if not os.path.isfile(path):
-        return Rejection("the file is missing; paths start from the manifest's folder")
+        return Rejection("the file is missing; paths start from the manifest's folder", UNREADABLE)
     if not os.access(path, os.R_OK):
-        return Rejection("you have no permission to read it")
+        return Rejection("you have no permission to read it", UNREADABLE)
     try:
         limits.check(path.stat().st_size, "bytes")
     except ValueError as error:
-        return Rejection(str(error))
+        return Rejection(str(error), UNREADABLE)
     return None
 
 

@@ -52,7 +52,7 @@ def scans_from(root: Path, table: pd.DataFrame, prepare: Callable, origin: str) 
     """The set of the files that a complete table lists."""
     table = table.assign(condition=table.get("condition", ""))
     wides, meta, rejected = prepare_files(root, table, prepare, _OPTIONS, "Orienting scans")
-    scans = scan_set(wides, meta, origin, rejected[["path", "reason"]])
+    scans = scan_set(wides, meta, origin, rejected)
     announce(scans)
     return scans
 
