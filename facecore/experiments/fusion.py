@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from facecore.experiments.identifiers import WIDTH, M
+from facecore.geometry.cylinder import WIDEST
 from facecore.methods.eigensurfaces import Eigensurfaces
 from facecore.methods.metrics import pairwise
 from facecore.methods.p2ca import P2CA
@@ -34,12 +34,18 @@ def captures(seed: int) -> tuple[pd.DataFrame, ScanSet, PhotoSet]:
 
 
 def depth_and_texture(seed: int) -> dict[str, Estimate]:
-    """Each paper's method on photos, on scans and on both, named `measure, case: source`."""
+    """Each paper's method on photos, on scans and on both, named `measure, case: source`.
+
+    P²CA's gallery is unwrapped from the simulator's true vertices, as by a perfect 3D scanner.
+    """
     rows, scans, photos = captures(seed)
     train, subjects = (rows["split"] == "train").to_numpy(), rows["subject"].to_numpy()
     enrol = ~train & (rows["condition"] == "frontal").to_numpy()
     probe, people, images = ~train & ~enrol, subjects[enrol], photos.images[rows["photo"]]
-    unwrapped = np.array([unwrapped_head(seed, number)[0] for number in rows["number"][enrol]])
+    unwrapped = np.array(
+        [unwrapped_head(seed, number, WIDEST)[0] for number in rows["number"][enrol]]
+    )
+    windows = photos.unwrapped()[rows["photo"]]  # in the geometry of those textures
 
     def eigen(maps: np.ndarray) -> np.ndarray:
         space = Eigensurfaces().fit(maps[train])
@@ -47,7 +53,7 @@ def depth_and_texture(seed: int) -> dict[str, Estimate]:
 
     def partial(gallery: np.ndarray, maps: np.ndarray) -> np.ndarray:
         """Eq. 3 as logarithms, so that greys and millimetres can be added."""
-        return np.log(P2CA(M, WIDTH).fit(gallery, people).distances(maps[probe]))
+        return np.log(P2CA().fit(gallery, people).distances(maps[probe]))
 
     results, frontal = {}, (rows["yaw"] == 0).to_numpy()
     cases = {
@@ -59,7 +65,7 @@ def depth_and_texture(seed: int) -> dict[str, Estimate]:
         depth, test = source.depth[rows["scan"]], chosen & ~train
         for name, table in _and_sum(eigen(images), eigen(depth)).items():
             results[f"EER, {case}: {name}"] = eer_estimate(table[test][:, test], subjects[test])
-        tables = _and_sum(partial(unwrapped, images), partial(depth[enrol], depth))
+        tables = _and_sum(partial(unwrapped, windows), partial(depth[enrol], depth))
         for name, table in tables.items():
             correct = (people[table.argmin(axis=1)] == subjects[probe])[chosen[probe]]
             results[f"rank-1, {case}: {name}"] = accuracy_estimate(

@@ -12,7 +12,7 @@ from facecore.experiments import identifiers
 from facecore.experiments.patch_vote import patch_vote
 from facecore.methods.checks import check_options, finite, look_up
 from facecore.methods.resampling import Estimate, accuracy_estimate
-from facecore.sources.sets import PhotoSet
+from facecore.sources.sets import PhotoSet, faceless
 
 METHODS: dict[str, Callable[..., identifiers.Match]] = {
     "brightness": identifiers.brightness,
@@ -21,6 +21,7 @@ METHODS: dict[str, Callable[..., identifiers.Match]] = {
     "plda": identifiers.plda,
     "patch_vote": patch_vote,
 }
+OUTCOMES = ["path", "subject", "yaw", "light", "measured_yaw", "predicted"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +29,7 @@ class Identification:
     """What one method made of every probe."""
 
     distances: np.ndarray
-    """Probe, in the order of `.meta`, by person, in the order of `people`."""
+    """Probe, in the order of `outcomes`, by person, in the order of `people`."""
     people: np.ndarray
     """Who is enrolled."""
     predicted: np.ndarray
@@ -36,7 +37,11 @@ class Identification:
     yaws: np.ndarray
     """The yaw that each probe's best match implies."""
     outcomes: pd.DataFrame
-    """Each probe's `subject`, `yaw`, `light` and whether it was `correct`; rejected ones last."""
+    """Each probe's `path`, `subject`, `yaw`, `light` and `measured_yaw`, the name that it was
+    given (`predicted`), and whether that was `correct`. Rejected probes come last."""
+    unscored: int = 0
+    """How many files are in no rate: unreadable ones, copies, and the probes of anyone who has no
+    enrolled photo for such a reason."""
 
     @property
     def rejected(self) -> int:
@@ -59,9 +64,11 @@ class Identification:
         return self.estimate.interval
 
     def __repr__(self) -> str:
+        unscored = f"; {self.unscored} files not scored" if self.unscored else ""
         return (
             f"Rank-1 {self.estimate:.1%} over {len(self.outcomes):,} probes of "
             f"{len(self.people):,} enrolled people; {self.rejected} rejected and counted as misses"
+            f"{unscored}"
         )
 
 
@@ -72,29 +79,43 @@ def identify(photos: PhotoSet, method: str = "patch_vote", **options: Any) -> Id
     check_protocol(photos)
     if (training := options.get("training")) and _fingerprints(training) & _fingerprints(photos):
         raise ValueError("The training photos include tested ones. Train on other people.")
-    gallery, probes = photos.where("split == 'enrol'"), photos.where("split == 'probe'")
+    gallery, scored = photos.where("split == 'enrol'"), _could_be_named(photos)  # noqa: F841
+    probes = photos.where("split == 'probe' and subject in @scored")
     blind = PhotoSet(probes.images, probes.meta[["measured_yaw"]], probes.masks, probes.origin)
     distances, yaws = match(gallery, blind, **options)
     best = finite(distances, "distances", 2).argmin(axis=1)
-    people = np.array(list(identifiers.views(gallery)), object)
-    labels = probes.meta.reindex(columns=["subject", "yaw", "light"])
-    outcomes = labels.assign(correct=people[best] == labels["subject"].to_numpy())
-    if len(lost := photos.lost_probes):
-        outcomes = pd.concat(
-            [outcomes, lost[labels.columns].assign(correct=False)], ignore_index=True
-        )
-    return Identification(
-        distances, people, people[best], yaws[np.arange(len(best)), best], outcomes
+    people = np.array(list(gallery.views()), object)
+    named = probes.meta.assign(predicted=people[best])
+    if len(lost := probes.lost_probes):
+        named = pd.concat([named, lost], ignore_index=True)
+    outcomes = named.reindex(columns=OUTCOMES)
+    outcomes["correct"] = (outcomes["predicted"] == outcomes["subject"]).fillna(False).astype(bool)
+    unscored = len(photos.rejected) - len(faceless(photos.rejected))
+    unscored += len(photos.meta) - len(gallery.meta) - len(probes.meta)
+    implied = yaws[np.arange(len(best)), best]
+    return Identification(distances, people, people[best], implied, outcomes, unscored)
+
+
+def _could_be_named(photos: PhotoSet) -> list[str]:
+    """Everyone but those whose enrolment failed through no fault of the method."""
+    tried = pd.concat([photos.meta, faceless(photos.rejected)]).reindex(
+        columns=["subject", "split"]
     )
+    given = photos.rejected.reindex(columns=["subject", "split"])
+    excused = set(given["subject"][given["split"] == "enrol"])
+    excused -= set(tried["subject"][tried["split"] == "enrol"])
+    return list(set(tried["subject"].dropna()) - excused)
 
 
 def paper_tables(photos: PhotoSet, **options: Any) -> tuple[pd.DataFrame, ...]:
     """The paper's Tables 1 to 3: P²CA by yaw in the enrolment's light, P²CA by yaw in all lights,
-    and PCA against P²CA in both cases. The `options` are P²CA's.
+    and PCA against P²CA in both cases. The `options` are P²CA's. A yaw that is not stated is
+    the measured one, to the nearest 15 degrees.
     """
     results = {"PCA": identify(photos, "pca"), "P²CA": identify(photos, "p2ca", **options)}
     probes = results["P²CA"].outcomes
     same = probes["light"].isin(photos.meta.loc[photos.meta["split"] == "enrol", "light"])
+    probes = probes.assign(yaw=probes["yaw"].fillna((probes["measured_yaw"] / 15).round() * 15))
     by_yaw = [
         rows.groupby("yaw", dropna=False)["correct"].mean().to_frame("accuracy")
         for rows in (probes[same], probes)
@@ -103,25 +124,34 @@ def paper_tables(photos: PhotoSet, **options: Any) -> tuple[pd.DataFrame, ...]:
     return *by_yaw, pd.DataFrame({"pose only": correct[same].mean(), "all lights": correct.mean()})
 
 
+def own_photos(photos: PhotoSet) -> PhotoSet:
+    """The enrolled photos, and the same again as probes: a test that no sound method fails."""
+    own = photos.where("split == 'enrol'")
+    meta = pd.concat([own.meta, own.meta.assign(split="probe")], ignore_index=True)
+    return PhotoSet(np.r_[own.images, own.images], meta, np.r_[own.masks, own.masks], own.origin)
+
+
 def _fingerprints(photos: PhotoSet) -> set[int]:
     return {hash(image.tobytes()) for image in photos.images}
 
 
 def check_protocol(photos: PhotoSet) -> None:
     """Refuse an experiment that cannot be valid."""
+    if not isinstance(photos, PhotoSet):
+        raise ValueError(
+            f"This needs photos, not a {type(photos).__name__}. Load them with `fc.load_photos`; "
+            "for scans, use `fc.verify`."
+        )
     meta, lost = photos.meta, photos.rejected.reindex(columns=["subject", "split"])
     enrolled, probed = (meta.loc[meta["split"] == s, "subject"] for s in ("enrol", "probe"))
-    unlucky = lost.loc[lost["split"] == "enrol", "subject"]  # their probes are simply missed
-    copies = meta[meta.get("copy_of", pd.Series("", meta.index)).fillna("") != ""]
+    unlucky = lost.loc[lost["split"] == "enrol", "subject"]
     if len(meta) != len(photos.images) or len(enrolled) + len(probed) != len(meta):
         problem = "Each photo needs one row of `meta`, with `enrol` or `probe` as its split."
     elif meta["subject"].isna().any():
         problem = "A photo has no subject. Name its person, or leave it out."
-    elif len(copies):
-        problem = "{copy_of} and {path} are the same file. Remove one.".format(**copies.iloc[0])
     elif enrolled.nunique() < 2:
         problem = "There is nobody to tell apart. Enrol at least two people."
-    elif probed.empty:
+    elif not probed.isin(_could_be_named(photos)).any():
         problem = "There is no probe. Give at least one photo the split `probe`."
     elif strangers := sorted(set(probed) - set(enrolled) - set(unlucky)):
         problem = f"{strangers[0]} has probes but is not enrolled. Enrol them, or drop the probes."

@@ -1,23 +1,28 @@
 """`facecore measure`: write data/measured.csv, or check that it is still true."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import facecore as fc
 from facecore.experiments import measured, photo_ladder, scan_ladder
-from facecore.experiments.causes import photo_causes, scan_causes
+from facecore.experiments.causes import geometries, photo_causes, scan_causes
 from facecore.experiments.fusion import depth_and_texture
+from facecore.experiments.identification import own_photos
 from facecore.experiments.photo_claims import PHOTO_CLAIMS, Probes
 from facecore.experiments.scan_claims import SCAN_CLAIMS, Systems
-from facecore.experiments.verdicts import measure, summarise
-from facecore.sources.sets import PhotoSet, ScanSet
+from facecore.experiments.verdicts import NUMBERS, measure, summarise
+from facecore.methods.resampling import Estimate, accuracy_estimate
+from facecore.sources.sets import PhotoSet, ScanSet, faceless
 
-DRIFT = 0.01  # a little over one probe of Pointing'04; a name or row that differs always counts
+DRIFT, MOST_DRIFT = 0.1, 0.01  # a number may move by this share of its interval, up to a point
+ROUNDING = 1e-6  # the table keeps six decimals
+CLAIMS = SCAN_CLAIMS | PHOTO_CLAIMS
 
 
 def _london() -> PhotoSet:
@@ -26,87 +31,124 @@ def _london() -> PhotoSet:
     return fc.load_photos(Path(root, "london", "manifest.csv"))
 
 
+def _with_rejected(faces: ScanSet | PhotoSet, rates: dict[str, Estimate]) -> pd.DataFrame:
+    table, lost = summarise(rates), len(faceless(faces.rejected))
+    table.loc["rejected"] = lost / (lost + len(faces.meta))
+    return table
+
+
 def _scan_results(scans: ScanSet) -> pd.DataFrame:
-    systems, lost = Systems(scans), len(scans.rejected)
-    names = [f"{name}, {metric}" for name in fc.REPRESENTATIONS for metric in fc.METRICS]
-    eers = dict(zip(names, systems.eers.reshape(len(names), -1), strict=True))
-    return summarise(
-        {
-            "rejected": np.full(2, lost / (lost + len(scans.meta))),
-            "eigensurface": eers["horizontal_gradient, weighted_cosine"],
-            "best of the 52": systems.eers.min(axis=(0, 1)),
-            "default": fc.verify(scans).estimate,
-            **eers,
-        }
-    )
+    eers = {", ".join(system): eer for system, eer in Systems(scans).eers.items()}
+    rates = {"best of the 52": min(eers.values(), key=lambda eer: eer.value), **eers}
+    for name, method in [("eigensurface", "eigensurface"), ("default", "voting")]:
+        result = fc.verify(scans, method)
+        rates |= {name: result.estimate, f"{name}, accepted scans": result.accepted.estimate}
+    return _with_rejected(scans, rates)
 
 
 def _photo_results(photos: PhotoSet) -> pd.DataFrame:
-    lost = np.full(2, len(photos.rejected) / (len(photos.rejected) + len(photos.meta)))
-    rates = {name: fc.identify(photos, name).estimate for name in ("brightness", "pca", "p2ca")}
-    return summarise({"rejected": lost, **rates, "default": fc.identify(photos).estimate})
+    results = {name: fc.identify(photos, name) for name in ("brightness", "pca", "p2ca")}
+    results["default"] = fc.identify(photos)
+    rates = {name: result.estimate for name, result in results.items()}
+    rates["p2ca, own photos"] = fc.identify(own_photos(photos), "p2ca").estimate
+    for name, result in results.items():  # settings were chosen on the first, third, ... person
+        correct, subjects = result.outcomes["correct"], result.outcomes["subject"]
+        among = subjects.isin(result.people[1::2])
+        rates[f"{name}, every second person"] = accuracy_estimate(correct, subjects, among=among)
+    return _with_rejected(photos, rates)
 
 
-SCAN_TOPICS: dict[str, Callable[[ScanSet], pd.DataFrame]] = {
+TOPICS: dict[str, Callable[[Any], pd.DataFrame]] = {
     "scan results": _scan_results,
-    "scan claims": lambda scans: measure(SCAN_CLAIMS, Systems(scans)),
+    "scan claims": lambda scans: measure(SCAN_CLAIMS, Systems(scans))[NUMBERS],
     "scan ladder": lambda scans: summarise(scan_ladder.ladder(scans)),
     "scan causes": lambda scans: summarise(scan_causes(scans)),
-}
-PHOTO_TOPICS: dict[str, Callable[[PhotoSet], pd.DataFrame]] = {
     "photo results": _photo_results,
-    "photo claims": lambda photos: measure(PHOTO_CLAIMS, Probes(photos)),
+    "photo claims": lambda photos: measure(PHOTO_CLAIMS, Probes(photos))[NUMBERS],
     "photo ladder": lambda photos: summarise(photo_ladder.ladder(photos)),
-    "photo causes": lambda photos: summarise(photo_causes(photos)),
+    "photo causes": lambda photos: summarise(photo_causes(photos) | geometries(photos)),
+    "fusion": lambda seed: summarise(depth_and_texture(seed)),
 }
-SETS: list[tuple[str, Callable, dict, int]] = [  # name, loader, topics, how many of those
-    ("seed 0", fc.simulate_scans, SCAN_TOPICS, 4),
-    ("seed 1", partial(fc.simulate_scans, 1), SCAN_TOPICS, 3),
-    ("seed 2", partial(fc.simulate_scans, 2), SCAN_TOPICS, 3),
-    ("RAP3DF", fc.datasets.rap3df, SCAN_TOPICS, 4),
-    ("seed 0", fc.simulate_photos, PHOTO_TOPICS, 4),
-    ("seed 1", partial(fc.simulate_photos, 1), PHOTO_TOPICS, 3),
-    ("seed 2", partial(fc.simulate_photos, 2), PHOTO_TOPICS, 3),
-    ("paper protocol", partial(fc.simulate_photos, protocol="paper"), PHOTO_TOPICS, 2),
-    ("Pointing'04", fc.datasets.pointing04, PHOTO_TOPICS, 4),
-    ("London", _london, PHOTO_TOPICS, 4),
-    ("seed 0", lambda: 0, {"fusion": lambda seed: summarise(depth_and_texture(seed))}, 1),
+SCAN_TOPICS = ["scan results", "scan claims", "scan ladder", "scan causes"]
+PHOTO_TOPICS = ["photo results", "photo claims", "photo ladder", "photo causes"]
+SETS: list[tuple[str, Callable[[], Any], list[str]]] = [  # name, loader, topics
+    ("seed 0", fc.simulate_scans, SCAN_TOPICS),
+    ("seed 1", partial(fc.simulate_scans, 1), SCAN_TOPICS[:3]),
+    ("seed 2", partial(fc.simulate_scans, 2), SCAN_TOPICS[:3]),
+    ("RAP3DF", fc.datasets.rap3df, SCAN_TOPICS),
+    ("seed 0", fc.simulate_photos, PHOTO_TOPICS),
+    ("seed 1", partial(fc.simulate_photos, 1), PHOTO_TOPICS[:3]),
+    ("seed 2", partial(fc.simulate_photos, 2), PHOTO_TOPICS[:3]),
+    ("paper protocol", partial(fc.simulate_photos, protocol="paper"), PHOTO_TOPICS[:2]),
+    ("Pointing'04", fc.datasets.pointing04, PHOTO_TOPICS),
+    ("London", _london, PHOTO_TOPICS),
+    ("seed 0", lambda: 0, ["fusion"]),
 ]
 
 
-def jobs() -> Iterator[tuple[str, str, Callable[[], pd.DataFrame]]]:
-    """Each (topic, data) of the table, and how to measure it."""
-    for data, load, topics, count in SETS:
-        for topic, work in list(topics.items())[:count]:
-            yield topic, data, partial(lambda work, load: work(load()), work, load)
-
-
 def remeasure(only: list[str], check: bool) -> None:
-    """Measure the topics or sets named in `only`, or all. Then store the rows, or `check` them."""
-    if unknown := set(only) - {word for job in jobs() for word in job[:2]}:
+    """Measure the topics or sets named in `only`, or all. Then store the rows, or `check` them.
+
+    A set that cannot be had keeps its stored rows, unless it was asked for by name.
+    """
+    if unknown := set(only) - {*TOPICS, *(data for data, _, _ in SETS)}:
         raise ValueError(f"{unknown.pop()!r} is neither a topic nor a set of the table.")
-    stored = measured.read() if measured.TABLE.exists() else None
-    parts, moved = {}, []
-    for topic, data, work in jobs():
-        has = stored is not None and (topic, data) in {key[:2] for key in stored.index}
-        old = measured.measured(topic, data) if has else None
-        if not only or {topic, data} & set(only):
-            print(f"{data}: {topic}", flush=True)
-            parts[topic, data] = work()
-            moved += [f"{data}, {topic}, {name}" for name in drifted(old, parts[topic, data])]
-        elif old is not None:
-            parts[topic, data] = old
-    if not check:
-        table = pd.concat(parts, names=measured.KEYS).round(6) + 0.0
-        table.to_csv(measured.TABLE, lineterminator="\n")
-    elif moved:
+    fresh, absent = {}, []
+    for data, load, topics in SETS:
+        if wanted := [topic for topic in topics if not only or {topic, data} & set(only)]:
+            try:
+                faces = load()
+            except ValueError as error:
+                if data in only:
+                    raise
+                absent.append(f"{data} was left out, and keeps its stored rows. {error}")
+                continue
+            for topic in wanted:
+                print(f"{data}: {topic}", flush=True)
+                fresh[topic, data] = TOPICS[topic](faces)
+    print(*absent, sep="\n")
+    if check:
+        _compare(fresh)
+    else:
+        _store(fresh)
+
+
+def _stored() -> dict[tuple, pd.DataFrame]:
+    if not measured.TABLE.exists():
+        return {}
+    parts = measured.read().groupby(["topic", "data"])
+    return {key: rows.droplevel(["topic", "data"]) for key, rows in parts}
+
+
+def _store(fresh: dict[tuple, pd.DataFrame]) -> None:
+    parts, order = _stored() | fresh, [(t, data) for data, _, topics in SETS for t in topics]
+    table = pd.concat({key: parts[key] for key in order if key in parts}, names=measured.KEYS)
+    (table.round(6) + 0.0).to_csv(measured.TABLE, lineterminator="\n")
+
+
+def _compare(fresh: dict[tuple, pd.DataFrame]) -> None:
+    stored, moved = _stored(), []
+    for (topic, data), rows in fresh.items():
+        moved += [f"{data}, {topic}, {name}" for name in drifted(stored.get((topic, data)), rows)]
+    if moved:
         listing = "\n  ".join(moved)
         raise ValueError(f"These rows have drifted; run `facecore measure`:\n  {listing}")
 
 
 def drifted(old: pd.DataFrame | None, new: pd.DataFrame) -> list[str]:
-    """The names that are new, gone, or whose value is off by more than `DRIFT`."""
+    """The names whose value or interval has moved, or whose claim now gets another verdict."""
     if old is None or list(old.index) != list(new.index):
         return ["its list of names"]
-    same = np.isclose(old["value"], new["value"], rtol=0, atol=DRIFT, equal_nan=True)
-    return list(new.index[~same])
+    width = (old["high"] - old["low"]).fillna(0).to_numpy()[:, None]
+    leeway = np.minimum(DRIFT * width, MOST_DRIFT) + ROUNDING
+    close = np.isclose(old, new, rtol=0, atol=leeway, equal_nan=True)
+    return [
+        name
+        for name, numbers in zip(new.index, close, strict=True)
+        if not numbers.all() or _verdict(old, name) != _verdict(new, name)
+    ]
+
+
+def _verdict(rows: pd.DataFrame, name: str) -> str | None:
+    claim = CLAIMS.get(name.split(": ")[-1])
+    return claim.verdict(rows["low"][name], rows["high"][name]) if claim else None

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from facecore.experiments.identifiers import Match, views
+from facecore.experiments.identifiers import Match
 from facecore.geometry.cylinder import turned
 from facecore.methods.edges import edge_channels
 from facecore.methods.patches import patch_likeness, votes
@@ -71,7 +71,7 @@ def patch_vote(
     """
     if reach not in range(9):
         raise ValueError(f"The reach is {reach!r}: give a whole number of cells from 0 to 8.")
-    people, enrolled = views(gallery).values(), gallery.meta["measured_yaw"].to_numpy()
+    people, enrolled = gallery.views().values(), gallery.meta["measured_yaw"].to_numpy()
     measured = probes.meta["measured_yaw"].to_numpy()
     nearest = nearest_yaw(measured)
     distances = np.empty((len(measured), len(people)))

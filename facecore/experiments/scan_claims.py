@@ -1,15 +1,15 @@
 """Every testable claim of Heseltine, Pears and Austin; the report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
-import numpy as np
-
-from facecore.experiments.verdicts import Claim, Draws, draws
-from facecore.experiments.verification import face_keys, tested_subjects
-from facecore.methods.metrics import METRICS, pairwise
+from facecore.experiments.verdicts import Claim
+from facecore.experiments.verification import eer_estimates
+from facecore.methods.metrics import METRICS
 from facecore.methods.representations import REPRESENTATIONS
-from facecore.methods.resampling import eer_estimate
+from facecore.methods.resampling import Estimate, greatest, least, mean, median
 from facecore.sources.scans import misaligned
 from facecore.sources.sets import ScanSet
 
@@ -18,7 +18,11 @@ VERTICAL = ("vertical_gradient", "vertical_gradient_large", "sobel_y")
 GRADIENTS = (*HORIZONTAL, *VERTICAL, "sobel_magnitude")
 CURVATURES = ("laplacian", "horizontal_curvature", "vertical_curvature", "curvature")
 DEPTH = ("depth",)
-EUCLIDEAN, COSINE, MAHALANOBIS, WEIGHTED = range(4)  # the order of METRICS
+PLAIN, WHITENED = ("euclidean", "cosine"), ("mahalanobis", "weighted_cosine")
+NEAR_CHANCE = 0.45  # a coin has an EER of 0.5
+
+System = tuple[str, str]
+"""A representation and a metric."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,68 +34,77 @@ class Systems:
     exponent: float = 0.5
 
     @cached_property
-    def eers(self) -> Draws:
-        """Representation by metric by draw."""
-        subjects, table = tested_subjects(self.scans), []
-        for name in REPRESENTATIONS:
-            keys, eigenvalues = face_keys(self.scans, name, self.n_components)
-            systems = (pairwise(keys, metric, eigenvalues, self.exponent) for metric in METRICS)
-            table.append([draws(eer_estimate(distances, subjects)) for distances in systems])
-        return np.array(table)
+    def eers(self) -> dict[System, Estimate]:
+        """Each system's EER."""
+        return eer_estimates(self.scans, self.n_components, self.exponent)
 
     @cached_property
     def shaken(self) -> "Systems":
         """The same systems once each face is 4 degrees and 4 mm out of line."""
         return Systems(misaligned(self.scans, 4, 4), self.n_components, self.exponent)
 
-    def of(self, names: tuple[str, ...]) -> Draws:
-        """The rows of some representations."""
-        return self.eers[[name in names for name in REPRESENTATIONS]]
+    def mean(
+        self, names: Iterable[str] = REPRESENTATIONS, metrics: Iterable[str] = METRICS
+    ) -> Estimate:
+        """The mean EER of some representations under some metrics."""
+        return mean(self.eers[system] for system in product(names, metrics))
 
-    def mean(self, names: tuple[str, ...] = tuple(REPRESENTATIONS)) -> Draws:
-        """The mean EER of some representations under all four metrics."""
-        return self.of(names).mean(axis=(0, 1))
+    def lead(self, system: System, rivals: Iterable[System]) -> Estimate:
+        """How far a system is ahead of the best of its rivals."""
+        return least(self.eers[rival] - self.eers[system] for rival in rivals if rival != system)
 
-
-def _gain(s: Systems) -> Draws:
-    """What whitening buys: representation by (Euclidean, cosine) by draw."""
-    return s.eers[:, [EUCLIDEAN, COSINE]] - s.eers[:, [MAHALANOBIS, WEIGHTED]]
-
-
-def _gain_of_good_over_bad(s: Systems) -> Draws:
-    gains = np.take_along_axis(_gain(s).mean(axis=1), s.eers.mean(axis=1).argsort(axis=0), 0)
-    return gains[:6].mean(axis=0) - gains[-6:].mean(axis=0)
+    def recognises(self) -> bool:
+        """Whether the systems as a whole clearly beat guessing."""
+        return self.mean().interval[1] < NEAR_CHANCE
 
 
-def _lead(s: Systems, names: tuple[str, ...], metric: int, among: tuple[str, ...]) -> Draws:
-    """How far the best of `names` under one metric is ahead of every other system `among`."""
-    ours = np.outer([name in names for name in REPRESENTATIONS if name in among], np.eye(4)[metric])
-    return s.of(among)[ours == 0].min(axis=0) - s.of(among)[ours == 1].min(axis=0)
+def _lead_of_horizontal(s: Systems) -> Estimate:
+    favourites = [(name, "weighted_cosine") for name in HORIZONTAL]
+    others = [system for system in s.eers if system not in favourites]
+    return greatest(s.lead(system, others) for system in favourites)
 
 
-def _harm(s: Systems, names: tuple[str, ...] = tuple(REPRESENTATIONS)) -> Draws:
+def _lead_of_metric(s: Systems, name: str, metric: str) -> Estimate:
+    return s.lead((name, metric), product([name], METRICS))
+
+
+def _gain_of_good_over_bad(s: Systems) -> Estimate:
+    ranked = sorted(REPRESENTATIONS, key=lambda name: s.mean([name]).value)
+    good, bad = (s.mean(six, PLAIN) - s.mean(six, WHITENED) for six in (ranked[:6], ranked[-6:]))
+    return good - bad
+
+
+def _least_regret(s: Systems) -> Estimate:
+    """Negative if one representation wins under all four metrics."""
+
+    def regret(name: str) -> Estimate:
+        others = [system for system in s.eers if system[0] != name]
+        return greatest(s.eers[name, metric] - s.eers[other, metric] for other, metric in others)
+
+    return least(map(regret, REPRESENTATIONS))
+
+
+def _harm(s: Systems, names: Iterable[str] = REPRESENTATIONS) -> Estimate:
     return s.shaken.mean(names) - s.mean(names)
 
 
 SCAN_CLAIMS = {
     "E1": Claim(
-        "Depth with Euclidean distance reaches 19.1% EER",
+        "Depth with Euclidean distance has 19.1% EER",
         "that system's EER",
-        lambda s: s.of(DEPTH)[0, EUCLIDEAN],
-        bar=0.191,
-        below=True,
+        lambda s: s.eers["depth", "euclidean"],
+        published=0.191,
     ),
     "E2": Claim(
-        "The horizontal gradient with the weighted cosine reaches 12.7%",
+        "The horizontal gradient with the weighted cosine has 12.7%",
         "that system's EER",
-        lambda s: s.of(("horizontal_gradient",))[0, WEIGHTED],
-        bar=0.127,
-        below=True,
+        lambda s: s.eers["horizontal_gradient", "weighted_cosine"],
+        published=0.127,
     ),
     "E3": Claim(
         "A horizontal derivative with the weighted cosine is the best of all systems",
         "its lead over the best other system",
-        lambda s: _lead(s, HORIZONTAL, WEIGHTED, tuple(REPRESENTATIONS)),
+        _lead_of_horizontal,
     ),
     "E4": Claim(
         "Gradients beat depth",
@@ -111,12 +124,12 @@ SCAN_CLAIMS = {
     "E7": Claim(
         "Dividing by eigenvalues helps Euclidean distance",
         "mean EER of Euclidean, less that of Mahalanobis",
-        lambda s: _gain(s)[:, 0].mean(axis=0),
+        lambda s: s.mean(metrics=["euclidean"]) - s.mean(metrics=["mahalanobis"]),
     ),
     "E8": Claim(
         "Dividing by eigenvalues helps cosine distance",
         "mean EER of the cosine, less that of the weighted cosine",
-        lambda s: _gain(s)[:, 1].mean(axis=0),
+        lambda s: s.mean(metrics=["cosine"]) - s.mean(metrics=["weighted_cosine"]),
     ),
     "E9": Claim(
         "That division helps good representations more than poor ones",
@@ -126,18 +139,17 @@ SCAN_CLAIMS = {
     "E10": Claim(
         "Mahalanobis is the best metric for depth",
         "its lead over the best other metric",
-        lambda s: _lead(s, DEPTH, MAHALANOBIS, DEPTH),
+        lambda s: _lead_of_metric(s, "depth", "mahalanobis"),
     ),
     "E11": Claim(
         "The weighted cosine wins for most representations",
-        "the share of the 13 that it wins",
-        lambda s: (s.eers[:, WEIGHTED] < s.eers[:, :WEIGHTED].min(axis=1)).mean(axis=0),
-        bar=0.5,
+        "its lead over the best other metric, as the median of the 13",
+        lambda s: median(_lead_of_metric(s, name, "weighted_cosine") for name in REPRESENTATIONS),
     ),
     "E12": Claim(
         "The best representation depends on the metric",
-        "the least that any one representation loses under its worst metric",
-        lambda s: (s.eers - s.eers.min(axis=0)).max(axis=1).min(axis=0),
+        "how far the best all-rounder trails another representation under some metric",
+        _least_regret,
     ),
     "E13": Claim(
         "The method relies on accurate orientation",

@@ -4,6 +4,7 @@ from facecore.experiments.verification import verify
 from facecore.experiments.verifiers import with_copies
 from facecore.methods.resampling import Estimate
 from facecore.sources.sets import ScanSet
+from facecore.sources.simulated_scans import with_training
 
 IDEAS = ("regions", "whitening", "symmetry", "sliding", "cohort")
 STEPS = {
@@ -15,6 +16,7 @@ STEPS = {
 
 def ladder(scans: ScanSet) -> dict[str, Estimate]:
     """The EER of the paper's system, of two rivals, and of each step up to the default."""
+    scans = with_training(scans)
     fishers_data = with_copies(scans)
     results = {
         "eigensurfaces": verify(scans, "eigensurface"),

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,11 @@ from facecore.experiments import verifiers
 from facecore.methods.checks import check_options, finite, look_up
 from facecore.methods.eigensurfaces import Eigensurfaces, FaceKey
 from facecore.methods.metrics import METRICS, pairwise
-from facecore.methods.rates import eer, pair_masks
+from facecore.methods.rates import equal_error_rate, pair_masks, with_lost
 from facecore.methods.representations import REPRESENTATIONS, represent
 from facecore.methods.resampling import Estimate, eer_estimate
-from facecore.sources.sets import ScanSet
+from facecore.sources.sets import ScanSet, faceless
+from facecore.sources.simulated_scans import BUILT_IN, with_training
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,27 +30,43 @@ class Verification:
     subjects: np.ndarray
     """Whose each test scan is."""
     rejected: int = 0
-    """How many scans gave no face, and so are in no pair."""
+    """How many scans gave no face, training ones included."""
+    lost: np.ndarray = field(default_factory=lambda: np.array([], object))
+    """Whose each rejected test scan is. Every pair that it would be in is a non-match."""
+    unscored: int = 0
+    """How many files are in no rate, since they could not be read or were copies."""
+    borrowed: bool = False
+    """Whether built-in people were the training set, since the scans had too few."""
 
     @cached_property
     def genuine(self) -> np.ndarray:
-        """The distances between two scans of one person."""
+        """The distances between two accepted scans of one person."""
         return self.distances[pair_masks(self.subjects)[0]]
 
     @cached_property
     def impostor(self) -> np.ndarray:
-        """The distances between scans of two people."""
+        """The distances between accepted scans of two people."""
         return self.distances[pair_masks(self.subjects)[1]]
+
+    @property
+    def accepted(self) -> "Verification":
+        """The same over the accepted scans alone, which rewards rejecting the hard ones."""
+        return replace(self, lost=self.lost[:0])
+
+    def all_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """`distances` and `subjects` with the lost scans added last, at the distance `NEVER`."""
+        return with_lost(self.distances, len(self.lost)), np.append(self.subjects, self.lost)
 
     @cached_property
     def eer(self) -> float:
-        """The equal error rate."""
-        return eer(self.genuine, self.impostor)
+        """The equal error rate over all pairs of test scans, rejected ones included."""
+        distances, subjects = self.all_pairs()
+        return equal_error_rate(*(distances[mask] for mask in pair_masks(subjects)))
 
     @cached_property
     def estimate(self) -> Estimate:
         """The EER with people resampled. Subtract another system's for a paired difference."""
-        return eer_estimate(self.distances, self.subjects)
+        return eer_estimate(*self.all_pairs())
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -57,10 +74,16 @@ class Verification:
         return self.estimate.interval
 
     def __repr__(self) -> str:
-        return (
-            f"EER {self.estimate:.1%} over {len(self.genuine):,} genuine and "
-            f"{len(self.impostor):,} impostor pairs; {self.rejected} scans rejected"
-        )
+        genuine, impostor = (mask.sum() for mask in pair_masks(np.append(self.subjects, self.lost)))
+        words = f"EER {self.estimate:.1%} over {genuine:,} genuine and {impostor:,} impostor pairs"
+        words += f"; {self.rejected} scans rejected"
+        if len(self.lost):
+            words += f", whose pairs count as non-matches ({self.accepted.eer:.1%} without them)"
+        if self.unscored:
+            words += f"; {self.unscored} files not scored"
+        if self.borrowed:
+            words += "; trained on built-in simulated people"
+        return words
 
 
 def rows(scans: ScanSet, split: str) -> np.ndarray:
@@ -73,8 +96,6 @@ def face_keys(
 ) -> tuple[FaceKey, np.ndarray]:
     """The test scans' keys in the training scans' surface space, and that space's eigenvalues."""
     train, test = scans.depth[rows(scans, "train")], scans.depth[rows(scans, "test")]
-    if len(train) < 2:
-        raise ValueError("Eigensurfaces need two training scans or more. Move people to `train`.")
 
     def blocks(depth: np.ndarray) -> Iterator[np.ndarray]:  # to keep memory small
         return (represent(depth[i : i + 24], representation) for i in range(0, len(depth), 24))
@@ -108,24 +129,59 @@ def verify(scans: ScanSet, method: str = "voting", **options: Any) -> Verificati
     """Compare every test scan with every other by one of `METHODS`, which gets the `options`."""
     compare, subjects = look_up(METHODS, method, "method"), tested_subjects(scans)
     check_options(compare, method, options, after=1)
+    scans = with_training(scans)
     split = scans.meta["split"]
     blind = pd.DataFrame({"subject": scans.meta["subject"].where(split == "train"), "split": split})
-    distances = finite(compare(replace(scans, meta=blind), **options), "distances", 2)
-    return Verification(distances, subjects, len(scans.rejected))
+    distances = compare(ScanSet(scans.depth, blind, scans.wide, scans.origin), **options)
+    rejected = len(faceless(scans.rejected))
+    return Verification(
+        finite(distances, "distances", 2),
+        subjects,
+        rejected,
+        lost=scans.lost_scans["subject"].to_numpy(),
+        unscored=len(scans.rejected) - rejected,
+        borrowed=BUILT_IN in scans.meta and bool(scans.meta[BUILT_IN].any()),
+    )
 
 
 def eer_table(
     scans: ScanSet, n_components: int | None = None, exponent: float = 0.5
 ) -> pd.DataFrame:
-    """The EER of the paper's 52 systems, 13 representations by 4 metrics: its Figure 3."""
-    genuine, impostor = pair_masks(tested_subjects(scans))
+    """The EER of the paper's 52 systems, 13 representations by 4 metrics: its Figure 3.
+
+    A rejected scan's pairs are non-matches, as in `verify`.
+    """
+    genuine, impostor = pair_masks(_everyone(scans))
 
     def rate(distances: np.ndarray) -> float:
-        return eer(distances[genuine], distances[impostor])
+        return equal_error_rate(distances[genuine], distances[impostor])
 
-    def row(representation: str) -> list[float]:
+    return _table(scans, rate, n_components, exponent)
+
+
+def eer_estimates(
+    scans: ScanSet, n_components: int | None = None, exponent: float = 0.5
+) -> dict[tuple[str, str], Estimate]:
+    """The same EERs with their intervals, by representation and metric."""
+    rate = partial(eer_estimate, subjects=_everyone(scans))
+    table = _table(scans, rate, n_components, exponent).to_dict("index")
+    return {(name, metric): table[name][metric] for name in REPRESENTATIONS for metric in METRICS}
+
+
+def _everyone(scans: ScanSet) -> np.ndarray:
+    return np.append(tested_subjects(scans), scans.lost_scans["subject"].to_numpy())
+
+
+def _table(
+    scans: ScanSet, rate: Callable, n_components: int | None, exponent: float
+) -> pd.DataFrame:
+    """`rate(distances)` for each of the 52 systems."""
+    scans, lost = with_training(scans), len(scans.lost_scans)
+
+    def row(representation: str) -> list:
         keys, eigenvalues = face_keys(scans, representation, n_components)
-        return [rate(pairwise(keys, metric, eigenvalues, exponent)) for metric in METRICS]
+        systems = (pairwise(keys, metric, eigenvalues, exponent) for metric in METRICS)
+        return [rate(with_lost(distances, lost)) for distances in systems]
 
     # Small matrix products share badly between cores, so a small set does two rows at a time.
     small = len(scans.depth) < 1000
@@ -136,18 +192,20 @@ def eer_table(
 
 def tested_subjects(scans: ScanSet) -> np.ndarray:
     """Whose each test scan is, after making sure that the experiment is a valid one."""
+    if not isinstance(scans, ScanSet):
+        raise ValueError(
+            f"This needs scans, not a {type(scans).__name__}. Load them with `fc.load_scans`; "
+            "for photos, use `fc.identify`."
+        )
     meta = scans.meta
     train, test = (meta["subject"].iloc[rows(scans, split)] for split in ("train", "test"))
     paths = meta["path"].dropna() if "path" in meta else pd.Series([])
-    copies = meta[meta["copy_of"] != ""] if "copy_of" in meta else meta[:0]
     if len(meta) != len(scans.depth) or len(train) + len(test) != len(meta):
         problem = "Each scan needs one row of `meta`, with `train` or `test` as its split."
     elif meta["subject"].isna().any():
         problem = "A scan has no subject. Name its person, or leave it out."
     elif paths.duplicated().any():
         problem = f"{paths[paths.duplicated()].iloc[0]} is listed twice. List each file once."
-    elif len(copies):
-        problem = f"{copies['path'].iloc[0]} is a copy of {copies['copy_of'].iloc[0]}. Drop one."
     elif both := sorted(set(train) & set(test)):
         problem = (
             f"{both[0]} is in both training and test, which would flatter the result. "
@@ -159,7 +217,6 @@ def tested_subjects(scans: ScanSet) -> np.ndarray:
         problem = "There is no genuine pair. Give at least one test person a second scan."
     else:
         return test.to_numpy()
-    lost = f" {len(scans.rejected)} scans were rejected: see `.rejected`." * (
-        len(scans.rejected) > 0
-    )
-    raise ValueError(problem + lost)
+    if len(scans.rejected):
+        problem += f" {len(scans.rejected)} scans were rejected: see `.rejected`."
+    raise ValueError(problem)

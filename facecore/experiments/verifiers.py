@@ -19,10 +19,7 @@ from facecore.sources.sets import ScanSet
 
 
 def _training(scans: ScanSet) -> np.ndarray:
-    train = (scans.meta["split"] == "train").to_numpy()
-    if scans.meta["subject"][train].nunique() < 2:
-        raise ValueError("This method needs two training people or more. Move people to `train`.")
-    return train
+    return (scans.meta["split"] == "train").to_numpy()
 
 
 def with_copies(scans: ScanSet) -> ScanSet:

@@ -7,7 +7,6 @@ are in millimetres from the point between the eyeballs.
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.ndimage import distance_transform_edt, gaussian_filter, map_coordinates
 
 from facecore.geometry.finder import CENTRE, grid, weights
@@ -18,6 +17,7 @@ CROP, PIXEL = (122, 100), 1.55  # rows and columns; mm a pixel, so 62 mm between
 AXIS, RADIUS = np.array([0.0, 0.0, -60.0]), 83.0
 DEGREES = float(np.degrees(PIXEL / RADIUS))  # a column, which is then as wide as a crop's
 COLUMNS, WIDEST = 168, 230  # of a texture: the paper's 180 degrees, and to behind the ears
+HANDOVER = 3.0  # degrees in which one unwrapped photo gives way to the next
 HEIGHTS = CENTRE[1] - grid(CROP, PIXEL)[1, :, 0]
 
 
@@ -76,6 +76,21 @@ def to_cylinder(head: np.ndarray, yaw: float, columns: int = COLUMNS) -> np.ndar
     return np.where(abs(bearings(columns) - yaw) < 85, strip, np.nan)
 
 
+def unwrapped_window(crop: np.ndarray, yaw: float, columns: int) -> np.ndarray:
+    """The `columns` of a crop's unwrapped picture that lie around the bearing of the camera."""
+    start = np.clip(round((WIDEST - columns) / 2 + yaw / DEGREES), 0, WIDEST - columns)
+    return spread(to_cylinder(crop, yaw, WIDEST)[:, start : start + columns])
+
+
+def unwrapped_views(crops: np.ndarray, yaws: np.ndarray) -> np.ndarray:
+    """A cylinder from photos: unwrap each, and take each column from those that face it best."""
+    strips = np.array([to_cylinder(*view, WIDEST) for view in zip(crops, yaws, strict=True)])
+    nearness = np.exp(-abs(bearings(WIDEST) - yaws[:, None]) / HANDOVER)
+    weights = nearness[:, None] * np.isfinite(strips)
+    with np.errstate(invalid="ignore"):  # what no photo shows
+        return spread(np.nansum(weights * strips, axis=0) / weights.sum(axis=0))
+
+
 def spread(image: np.ndarray) -> np.ndarray:
     """Give each NaN the value of the nearest pixel that has one."""
     return image[*distance_transform_edt(np.isnan(image), None, False, True)]
@@ -91,12 +106,3 @@ def turned(crop: np.ndarray, yaw: float, to: int) -> np.ndarray:
     (row, column), half, angle = np.indices(CROP), (CROP[1] - 1) / 2, np.radians(yaw - to)
     source = half + (column - half) * np.cos(angle) - _depth(to) * np.sin(angle)
     return map_coordinates(crop, [row, source], order=1, mode="nearest")
-
-
-def offset_yaw(offset: ArrayLike, width: int, columns: int = COLUMNS) -> np.ndarray:
-    """The yaw of a probe whose middle `width` columns match at `offset` in a texture's middle
-    `columns`. A crop is centred on the face, ahead of the axis, so its bearing lags the yaw.
-    """
-    yaws = np.arange(-180.0, 181)
-    lag = np.degrees(np.arcsin((CENTRE - AXIS)[2] * np.sin(np.radians(yaws)) / RADIUS))
-    return np.interp((np.asarray(offset) + (width - columns) / 2) * DEGREES, yaws - lag, yaws)

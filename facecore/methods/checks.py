@@ -30,6 +30,23 @@ def check_count(count: int | None, what: str) -> None:
         raise ValueError(f"{what} is {count!r}: give a whole number from 1 up, or None for all.")
 
 
+def check_fitted(model: object, learnt: str) -> None:
+    """Refuse a model that lacks the attribute which `fit` gives it."""
+    if not hasattr(model, learnt):
+        raise ValueError(f"This {type(model).__name__} has learnt nothing yet: call `fit` first.")
+
+
+def check_greys(images: np.ndarray, trained_on: tuple[float, float]) -> None:
+    """Refuse 8-bit or 16-bit greys after training on the range 0 to 1, and the reverse."""
+    ranges = (float(images.min()), float(images.max())), trained_on
+    for (low, high), (darkest, brightest) in (ranges, ranges[::-1]):
+        if -0.25 <= low < high <= 1.25 and darkest >= 0 and brightest > 16:
+            raise ValueError(
+                f"These images reach {ranges[0][1]:.3g}, and the training images reached "
+                f"{trained_on[1]:.3g}. Give both on one scale: divide 8-bit greys by 255."
+            )
+
+
 def look_up(table: Mapping[str, T], name: str, what: str) -> T:
     """`table[name]`, or an error that lists the choices."""
     if name not in table:

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facecore.methods.checks import check_count, finite
+from facecore.methods.checks import check_count, check_fitted, check_greys, finite
 
 FaceKey = np.ndarray
 """Ω: one weight for each eigensurface; or a stack of such keys."""
@@ -41,19 +41,24 @@ class Eigensurfaces:
         if len(keep) == 0:
             raise ValueError("The training maps do not vary: give at least two different ones.")
         self.mean_, self.eigenvalues_ = mean, values[keep]
+        self.range_ = float(maps.min()), float(maps.max())
         self.components_ = fix_signs((vectors[:, keep] / np.sqrt(M * values[keep])).T @ A.T)
         return self
 
     def transform(self, maps: ArrayLike) -> FaceKey:
         """The face key of one map, or of each in a stack: ω_k = u_kᵀ (Γ - Ψ)."""
+        check_fitted(self, "components_")
         maps, shape = np.asarray(maps), self.mean_.shape
         if maps.shape[-len(shape) :] != shape:
             raise ValueError(f"The maps have shape {maps.shape}: give {shape}, as in training.")
         centred = (maps - self.mean_).reshape(*maps.shape[: -len(shape)], self.mean_.size)
-        return finite(centred @ self.components_.T, "maps")  # a NaN in a map reaches its key
+        keys = finite(centred @ self.components_.T, "maps")  # a NaN in a map reaches its key
+        check_greys(maps.flat[: self.mean_.size], self.range_)  # the first map tells the scale
+        return keys
 
     def inverse_transform(self, keys: ArrayLike) -> np.ndarray:
         """The map that a key describes: Ψ + Σ ω_k u_k. A short key uses the first eigensurfaces."""
+        check_fitted(self, "components_")
         keys, most = finite(keys, "face keys", 1, 2), len(self.components_)
         if (k := keys.shape[-1]) > most:
             raise ValueError(f"The keys have {k} weights: give at most {most}, one a component.")

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.fft import irfft, next_fast_len, rfft
 
-from facecore.methods.checks import check_count, finite
+from facecore.methods.checks import check_count, check_fitted, check_greys, finite
 from facecore.methods.eigensurfaces import fix_signs
 
 Texture = np.ndarray
 """A: m rows by n columns, a head unwrapped from ear to ear; or a stack of such images."""
 Signature = np.ndarray
 """Aᵀ V: one row for each column of an image, and one column r_k for each projection vector."""
+
+VECTORS, PROBE_COLUMNS = 30, 40  # M and p, which the paper leaves open: see docs/photos.md
 
 
 def distance_curves(probes: Signature, gallery: Signature) -> np.ndarray:
@@ -49,7 +51,8 @@ def best_matches(probes: Signature, gallery: Signature) -> tuple[np.ndarray, np.
 class P2CA:
     """Learn M = `n_components` projection vectors from textures, and match narrower images.
 
-    Only the middle `columns` of a probe are matched; None matches them all.
+    Of a probe that is wider than `columns`, only the middle is matched; None matches all of it.
+    `P2CA().fit(*photos.textures()).predict(probes.facing())` is `identify(photos, "p2ca")`.
     """
 
     vectors_: np.ndarray
@@ -61,7 +64,9 @@ class P2CA:
     subjects_: np.ndarray
     """Whose each signature is."""
 
-    def __init__(self, n_components: int | None = 20, columns: int | None = None) -> None:
+    def __init__(
+        self, n_components: int | None = VECTORS, columns: int | None = PROBE_COLUMNS
+    ) -> None:
         check_count(n_components, "n_components")
         check_count(columns, "columns")
         self.n_components, self.columns = n_components, columns
@@ -79,24 +84,29 @@ class P2CA:
         values, vectors = np.linalg.eigh(C)
         self.eigenvalues_ = np.maximum(values[::-1][:M], 0)
         self.vectors_ = fix_signs(vectors.T[::-1][:M]).T
+        self.range_ = float(textures.min()), float(textures.max())
         self.signatures_, self.subjects_ = np.empty((0, n, M)), np.ravel(subjects)[:0]
         return self.enrol(textures, subjects)
 
     def enrol(self, textures: ArrayLike, subjects: ArrayLike) -> Self:
         """Add one texture, or a stack, to the gallery. The projection vectors stay as they are."""
-        signatures, subjects, n = (
-            self._stack(textures),
-            np.ravel(subjects),
-            self.signatures_.shape[1],
-        )
+        signatures, subjects = self._stack(textures), np.ravel(subjects)
+        n = self.signatures_.shape[1]
         if signatures.shape[:2] != (len(subjects), n):
             raise ValueError(f"Give one subject for each texture, and textures of {n} columns.")
         self.signatures_ = np.concatenate([self.signatures_, signatures])
         self.subjects_ = np.concatenate([self.subjects_, subjects])
         return self
 
+    def forget(self) -> Self:
+        """Empty the gallery and keep the projection vectors, so as to `enrol` other people."""
+        check_fitted(self, "vectors_")
+        self.signatures_, self.subjects_ = self.signatures_[:0], self.subjects_[:0]
+        return self
+
     def transform(self, images: ArrayLike) -> Signature:
         """Eq. 1, r_k = Aᵀ v_k, for one image of any width, or for each in a stack."""
+        check_fitted(self, "vectors_")
         images, m = finite(images, "images", 2, 3), len(self.vectors_)
         if images.shape[-2] != m:
             raise ValueError(f"The images have {images.shape[-2]} rows: scale them to {m}.")
@@ -104,6 +114,7 @@ class P2CA:
 
     def inverse_transform(self, signatures: ArrayLike) -> Texture:
         """The image that a signature describes, V Rᵀ. Fewer columns use the first vectors."""
+        check_fitted(self, "vectors_")
         signatures, M = finite(signatures, "signatures", 2, 3), self.vectors_.shape[1]
         if signatures.shape[-1] > M:
             raise ValueError(f"The signatures have too many columns: give at most {M}.")
@@ -123,14 +134,15 @@ class P2CA:
 
     def predict(self, images: ArrayLike) -> np.ndarray:
         """The subject of each image's nearest texture."""
-        return self.subjects_[self.distances(images).argmin(axis=1)]
+        nearest = self.distances(images).argmin(axis=1)
+        return self.subjects_[nearest]
 
     def _stack(self, images: ArrayLike) -> Signature:
-        return np.array(self.transform(images), ndmin=3, copy=None)
+        signatures = self.transform(images)
+        check_greys(np.asarray(images), self.range_)
+        return np.array(signatures, ndmin=3, copy=None)
 
     def _probes(self, images: ArrayLike) -> Signature:
         signatures = self._stack(images)
-        width = signatures.shape[1]
-        if (p := self.columns or width) > width:
-            raise ValueError(f"The probes have only {width} columns: lower `columns` from {p}.")
-        return signatures[:, (width - p) // 2 :][:, :p]
+        spare = max(signatures.shape[1] - self.columns, 0) if self.columns else 0
+        return signatures[:, spare // 2 :][:, : self.columns]

@@ -4,6 +4,7 @@ A pair is accepted when its distance is at or below the threshold, so equal dist
 share one fate. FAR is the share of impostor pairs accepted, FRR that of genuine pairs rejected.
 """
 
+import warnings
 from bisect import bisect_left
 from operator import ge
 
@@ -13,12 +14,20 @@ from scipy.special import ndtri
 
 from facecore.methods.checks import finite
 
+NEVER = np.finfo(float).max
+"""The distance of a pair that could not be compared. No useful threshold accepts it."""
+
 
 def pair_masks(subjects: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """Which cells of an N by N table are genuine pairs, and which impostor; each pair once."""
     _, person = np.unique(np.asarray(subjects), return_inverse=True)
     same = person[:, None] == person
     return np.triu(same, 1), np.triu(~same, 1)
+
+
+def with_lost(distances: np.ndarray, lost: int) -> np.ndarray:
+    """An N by N table with a row and a column for each `lost` scan, which matches nothing."""
+    return np.pad(distances.astype(float), (0, lost), constant_values=NEVER) if lost else distances
 
 
 def _checked(genuine: ArrayLike, impostor: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -62,7 +71,37 @@ def frr_at_far(genuine: ArrayLike, impostor: ArrayLike, far: float) -> float:
 
 
 def eer(genuine: ArrayLike, impostor: ArrayLike) -> float:
-    """The equal error rate: where the error curve, its points joined by lines, has FAR = FRR.
+    """The equal error rate of two lists of distances, in which smaller means more alike.
+
+    Labels beside scores are refused, and what look like similarities give a warning.
+    """
+    genuine, impostor = _checked(genuine, impostor)
+    if _are_labels(genuine, impostor) or _are_labels(impostor, genuine):
+        raise ValueError(
+            "These look like labels and scores. Give the genuine pairs' distances and the "
+            "impostor pairs': eer(distances[labels == 1], distances[labels != 1])."
+        )
+    rate = equal_error_rate(genuine, impostor)
+    luck = min(len(genuine), len(impostor)) ** -0.5  # two standard errors of a coin's rate
+    if rate > 0.5 + min(luck, 0.25):
+        warnings.warn(
+            f"An EER of {rate:.0%} is worse than guessing. If larger scores mean more alike, "
+            "give eer(-genuine, -impostor). Otherwise check the order of the two.",
+            stacklevel=2,
+        )
+    return rate
+
+
+def _are_labels(labels: np.ndarray, scores: np.ndarray) -> bool:
+    """Whether one list has just the two values of a label, for each value of a richer list."""
+    if len(labels) != len(scores) or (labels.min(), labels.max()) not in [(0, 1), (-1, 1)]:
+        return False
+    richer = (scores % 1).any() or len(np.unique(scores)) > 12
+    return bool(richer and np.isin(labels, [labels.min(), 1]).all())
+
+
+def equal_error_rate(genuine: ArrayLike, impostor: ArrayLike) -> float:
+    """Where the error curve, its points joined by lines, has FAR = FRR.
 
     FRR falls only at a genuine distance. So bisect those for the first at which FAR has caught
     up, and look at that one step of the curve. The impostors, who are many, need no sorting.

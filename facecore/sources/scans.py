@@ -36,9 +36,14 @@ def misaligned(scans: ScanSet, degrees: float = 0.0, mm: float = 0.0, seed: int 
     if not (degrees or mm):
         return scans
     errors = np.random.default_rng(seed).normal(0, 3**-0.5, (len(scans.wide), 2, 3))
+    return displaced(scans, degrees * errors[:, 0], mm * errors[:, 1])
+
+
+def displaced(scans: ScanSet, turns: np.ndarray, shifts: np.ndarray) -> ScanSet:
+    """Turn each face by its row of degrees about x, y and z, and shift it by its row of mm."""
     wide, pose = np.empty_like(scans.wide), np.eye(4)
-    for i, (turn, shift) in enumerate(errors):
-        pose[:3, :3] = Rotation.from_rotvec(turn * degrees, degrees=True).as_matrix()
-        pose[:3, 3] = shift * mm
+    for i, (turn, shift) in enumerate(zip(turns, shifts, strict=True)):
+        pose[:3, :3] = Rotation.from_rotvec(turn, degrees=True).as_matrix()
+        pose[:3, 3] = shift
         wide[i] = redraw(scans.wide[i], pose)
     return replace(scans, depth=fill(wide[WINDOW]), wide=wide)

@@ -1,12 +1,17 @@
 """The two kinds of face set that every experiment takes."""
 
-from dataclasses import dataclass, field
+import sys
+from dataclasses import dataclass, field, replace
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from facecore.sources.batch import Rejection
+from facecore.geometry.cylinder import unwrapped_window
+from facecore.geometry.join import join, window_start
+from facecore.methods.p2ca import PROBE_COLUMNS
+from facecore.sources.batch import NO_FACE, Rejection
 
 
 def _none_rejected() -> pd.DataFrame:
@@ -26,7 +31,17 @@ class ScanSet:
     origin: str
     """What figures call the data, such as `simulated` or `real: RAP3DF`."""
     rejected: pd.DataFrame = field(default_factory=_none_rejected)
-    """`path` and `reason` of each scan that gave no face."""
+    """Each file that was set aside: its given columns, a `reason` in words, and a `cause`."""
+
+    @property
+    def lost_scans(self) -> pd.DataFrame:
+        """The test scans in which no face was found. Each of their pairs is a non-match."""
+        return _lost(self.rejected, "test")
+
+    def where(self, condition: str) -> "ScanSet":
+        """The scans that meet a condition on `meta`, such as `"condition != 'hand'"`."""
+        keep, rows = _select(self, condition)
+        return replace(self, depth=self.depth[keep], wide=self.wide[keep], **rows)
 
     def __repr__(self) -> str:
         return _summary(self, "scans")
@@ -46,29 +61,85 @@ class PhotoSet:
     origin: str
     """What figures call the data, such as `simulated` or `real: Pointing'04`."""
     rejected: pd.DataFrame = field(default_factory=_none_rejected)
-    """`path`, `reason` and the other given columns of each photo that gave no face."""
+    """Each file that was set aside: its given columns, a `reason` in words, and a `cause`."""
 
     @property
     def lost_probes(self) -> pd.DataFrame:
-        """The rejected photos that were somebody's probes. Each counts as a miss."""
-        lost = self.rejected.reindex(columns=["subject", "yaw", "light", "split"])
-        return lost[(lost["split"] == "probe") & (lost["subject"] != "")]
+        """The probes in which no face was found. Each counts as a miss."""
+        return _lost(self.rejected, "probe", "yaw", "light")
 
     @property
     def heads(self) -> np.ndarray:
         """The images with NaN for what is not head."""
         return np.where(self.masks, self.images, np.float32(np.nan))
 
+    def views(self) -> dict[str, np.ndarray]:
+        """The positions of each person's enrolled photos, with the people in sorted order."""
+        enrolled = self.meta["subject"].where(self.meta["split"] == "enrol")
+        groups: dict = enrolled.groupby(enrolled).indices
+        return dict(sorted(groups.items()))
+
+    def textures(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each person's enrolled photos joined into one texture, and whose each texture is."""
+        people, yaws = self.views(), self.meta["measured_yaw"].to_numpy()
+        joined = [join(self.images[rows], yaws[rows]) for rows in people.values()]
+        return np.array(joined), np.array(list(people), object)
+
+    def facing(self, columns: int = PROBE_COLUMNS) -> np.ndarray:
+        """The columns of each photo where the head faces the camera: probes for `textures()`."""
+        starts = window_start(self.meta["measured_yaw"], columns)
+        return np.take_along_axis(self.images, starts[:, None, None] + np.arange(columns), axis=2)
+
+    def unwrapped(self, columns: int = PROBE_COLUMNS) -> np.ndarray:
+        """The same part of each head, on the cylinder: probes for textures of 3D heads."""
+        views = zip(self.images, self.meta["measured_yaw"], strict=True)
+        return np.array([unwrapped_window(image, yaw, columns) for image, yaw in views])
+
     def where(self, condition: str) -> "PhotoSet":
-        """The photos that meet a condition on `meta`, such as `"split == 'enrol'"`."""
-        keep = np.asarray(self.meta.eval(condition), bool)
-        lost = self.rejected.reindex(columns=self.meta.columns)
-        lost = self.rejected[np.asarray(lost.eval(condition), bool)] if len(lost) else self.rejected
-        meta = self.meta[keep].reset_index(drop=True)
-        return PhotoSet(self.images[keep], meta, self.masks[keep], self.origin, lost)
+        """The photos that meet a condition on `meta`, such as `"split == 'enrol'"`.
+
+        `@name` stands for a variable. A rejected photo has no `measured_yaw`, so it stays in the
+        set, and counts as a miss, if any yaw would let it meet the condition.
+        """
+        keep, rows = _select(self, condition)
+        return replace(self, images=self.images[keep], masks=self.masks[keep], **rows)
 
     def __repr__(self) -> str:
         return _summary(self, "photos")
+
+
+def faceless(rejected: pd.DataFrame) -> pd.DataFrame:
+    """The rejected files that count against a method: those that were read, and gave no face."""
+    return rejected[rejected.reindex(columns=["cause"])["cause"].fillna(NO_FACE) == NO_FACE]
+
+
+def _lost(rejected: pd.DataFrame, split: str, *labels: str) -> pd.DataFrame:
+    lost = faceless(rejected).reindex(columns=["path", "subject", *labels, "split"])
+    return lost[(lost["split"] == split) & (lost["subject"] != "")]
+
+
+def _select(faces: ScanSet | PhotoSet, condition: str) -> tuple[np.ndarray, dict[str, Any]]:
+    """Which faces meet a condition, and the `meta` and `rejected` that go with them."""
+    caller = sys._getframe(2)  # whoever called `where`
+
+    def meets(table: pd.DataFrame) -> np.ndarray:
+        try:
+            answer = table.eval(condition, local_dict=caller.f_locals, global_dict=caller.f_globals)
+            return np.asarray(pd.array(answer, "boolean").fillna(False), bool)
+        except (NameError, SyntaxError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"{condition!r} is no condition on the columns {', '.join(faces.meta)}: {error}. "
+                'Write one like "subject == \'ann\'", or "subject == @who" for a variable.'
+            ) from None
+
+    keep, rejected = meets(faces.meta), faces.rejected.reset_index(drop=True)
+    if len(rejected):
+        named = [name for name in faces.meta if str(name) in condition]
+        unknown = [name for name in named if name not in rejected]
+        guesses = faces.meta[unknown].drop_duplicates() if unknown else pd.DataFrame(index=[0])
+        possible = rejected.merge(guesses, how="cross")
+        rejected = rejected[meets(possible).reshape(len(rejected), -1).any(axis=1)]
+    return keep, {"meta": faces.meta[keep].reset_index(drop=True), "rejected": rejected}
 
 
 def _summary(faces: ScanSet | PhotoSet, noun: str) -> str:

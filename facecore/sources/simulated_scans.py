@@ -1,5 +1,7 @@
 """A simulated database shaped like the eigensurface paper's; lesson 01."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,9 @@ from facecore.sources.heads import check_settings, person, subject
 from facecore.sources.scanner import CONDITIONS, NOISE, POSE_ERROR, scan
 from facecore.sources.scans import prepare_scan, scan_set
 from facecore.sources.sets import ScanSet, sift
+
+TRAINING_SEED = 9001  # of people who only ever train
+BUILT_IN = "built_in"  # the column of `meta` that marks them
 
 
 def simulate_scans(
@@ -33,6 +38,23 @@ def simulate_scans(
     meta = plan.drop(columns="number").assign(path=plan["subject"] + " " + plan["condition"])
     wides, meta, lost = sift(each(_prepared, calls, "Scanning and orienting"), meta)
     return scan_set(wides, meta.drop(columns="path"), "simulated", lost)
+
+
+def with_training(scans: ScanSet) -> ScanSet:
+    """A set with fewer than two training people gains forty simulated ones, at its end."""
+    if scans.meta["subject"][scans.meta["split"] == "train"].nunique() >= 2:
+        return scans
+    lent = simulate_scans(TRAINING_SEED, people=41, scans=41, train=40).where("split == 'train'")
+    if lent.depth.shape[1:] != scans.depth.shape[1:]:
+        raise ValueError("Maps of your own size need two training people. Move people to `train`.")
+    print("These scans have too few training people, so 40 built-in simulated people train.")
+    theirs = lent.meta.assign(subject="built-in " + lent.meta["subject"], **{BUILT_IN: True})
+    return replace(
+        scans,
+        depth=np.concatenate([scans.depth, lent.depth]),
+        wide=np.concatenate([scans.wide, lent.wide]),
+        meta=pd.concat([scans.meta.assign(**{BUILT_IN: False}), theirs], ignore_index=True),
+    )
 
 
 def scan_plan(

@@ -37,10 +37,11 @@ def count_files(faces: ScanSet | PhotoSet, noun: str) -> None:
 
 
 def tally(claims: dict[str, Claim], results: pd.DataFrame) -> str:
-    """One sentence that counts the verdicts."""
-    counts = verdicts(claims, results).value_counts().reindex(list(MARKS)).dropna()
+    """One sentence that counts the verdicts. A published rate gets none."""
+    judged = verdicts(claims, results)[[claim.published is None for claim in claims.values()]]
+    counts = judged.value_counts().reindex(list(MARKS)).dropna()
     listed = ", ".join(f"{n:.0f} “{verdict}”" for verdict, n in counts.items())
-    return f"The verdicts on its {len(claims)} claims: {listed}."
+    return f"The verdicts on its {len(judged)} claims: {listed}."
 
 
 def claims_table(claims: dict[str, Claim], columns: dict[str, pd.DataFrame], name: str) -> None:
@@ -48,9 +49,8 @@ def claims_table(claims: dict[str, Claim], columns: dict[str, pd.DataFrame], nam
     judged = {data: rows.assign(verdict=verdicts(claims, rows)) for data, rows in columns.items()}
     lines = [["", "The paper says", "We measure", *judged], [":--"] * (3 + len(judged))]
     for key, claim in claims.items():
-        bar = f"{'below' if claim.below else 'above'} {100 * claim.bar:g}"
         cells = [_cell(rows.T[key]) for rows in judged.values()]
-        lines.append([key, claim.says, f"{claim.quantity}; must be {bar}", *cells])
+        lines.append([key, claim.says, f"{claim.quantity}; {claim.condition}", *cells])
     say("\n".join(f"| {' | '.join(line)} |" for line in lines))
     words = pd.DataFrame({key: vars(claim) for key, claim in claims.items()}).T
     saved = pd.concat(judged, names=["data"]).join(words.drop(columns="measure"), on="name")
@@ -61,8 +61,10 @@ def _cell(row: pd.Series) -> str:
     if row["verdict"] == "not tested":
         return "not tested"
     value, low, high = (f"{100 * row[end]:z.1f}" for end in ("value", "low", "high"))
-    verdict = f"**{MARKS[row['verdict']]} {row['verdict']}**<br>{value}<br>({low} to {high})"
-    return verdict.replace(" ", "\N{NO-BREAK SPACE}").replace("-", "\N{MINUS SIGN}")
+    text = f"{value}<br>({low} to {high})"
+    if row["verdict"] in MARKS:
+        text = f"**{MARKS[row['verdict']]} {row['verdict']}**<br>{text}"
+    return text.replace(" ", "\N{NO-BREAK SPACE}").replace("-", "\N{MINUS SIGN}")
 
 
 def compare(

@@ -3,7 +3,6 @@
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.identifiers import textures
 from facecore.sources.sets import PhotoSet
 from facecore.teaching.exercise import exercise
 
@@ -92,7 +91,7 @@ def row_vectors(stack: np.ndarray, M: int) -> np.ndarray:
 
 def _errors(photos: PhotoSet, training: slice) -> np.ndarray:
     """The RMS error of each of the last nine textures, for M = 0, 1, 2, ..."""
-    stack, people = textures(photos)
+    stack, people = photos.textures()
     signatures = fc.P2CA(None).fit(stack[training], people[training]).transform(stack[-9:])
     return np.sqrt(np.sum(signatures**2, axis=1)[:, ::-1].cumsum(axis=1)[:, ::-1] / stack[0].size)
 
@@ -110,10 +109,10 @@ def _errors(photos: PhotoSet, training: slice) -> np.ndarray:
 )
 def vectors_for_strangers(photos: PhotoSet) -> int:
     """Three people are only three samples for eigensurfaces, so they give two of those.
-    Here they are about 500 columns, enough to describe other people's columns closely, with
+    Here they are 660 columns, enough to describe other people's columns closely, with
     far fewer than m numbers each.
     """
-    stack, people = textures(photos)
+    stack, people = photos.textures()
     V = fc.P2CA(None).fit(stack[:3], people[:3]).vectors_
 
     def worst_error(M: int) -> float:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.identifiers import WIDTH, M, textures
 from facecore.sources.sets import PhotoSet
 from facecore.teaching.exercise import exercise
 
@@ -78,9 +77,9 @@ def exposure_free_curve(probe: np.ndarray, signature: np.ndarray) -> np.ndarray:
 
 
 def _searched(photos: PhotoSet, shifts: list[int], pick: np.ufunc) -> float:
-    model = fc.P2CA(M, WIDTH).fit(*textures(photos))
+    model = fc.P2CA().fit(*photos.textures())
     natural = photos.where("split == 'probe' and light == 'natural'")
-    tables = [model.distances(np.roll(natural.images, 4 + s, axis=1)) for s in shifts]
+    tables = [model.distances(np.roll(natural.facing(), 4 + s, axis=1)) for s in shifts]
     return np.mean(model.subjects_[pick.reduce(tables).argmin(axis=1)] == natural.meta["subject"])
 
 
@@ -103,9 +102,9 @@ def searched_accuracy(photos: PhotoSet) -> float:
     unspoilt probes where their own crops were a little out, but it gives strangers more chances
     too. Unlike a sideways shift, each vertical one needs a new projection. Lesson 09 goes on.
     """
-    model = fc.P2CA(M, WIDTH).fit(*textures(photos))
+    model = fc.P2CA().fit(*photos.textures())
     natural = photos.where("split == 'probe' and light == 'natural'")
-    low = np.roll(natural.images, 4, axis=1)
+    low = np.roll(natural.facing(), 4, axis=1)
     tables = [model.distances(np.roll(low, shift, axis=1)) for shift in range(-6, 7, 2)]
     named = model.subjects_[np.min(tables, axis=0).argmin(axis=1)]
     return np.mean(named == natural.meta["subject"])

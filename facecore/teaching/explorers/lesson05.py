@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from facecore.experiments.identifiers import textures
 from facecore.geometry import cylinder
 from facecore.geometry.raster import rasterise
 from facecore.methods.p2ca import P2CA
@@ -100,7 +99,7 @@ def turn_a_head() -> Explorer:
 
 def rebuild_a_texture(photos: PhotoSet) -> Explorer:
     """A texture rebuilt from M vectors, which were learned with or without that person."""
-    stack, people = textures(photos)
+    stack, people = photos.textures()
     figure, (whole, rebuilt, errors) = plt.subplots(1, 3, figsize=(plots.WIDTH, 2.8))
     counts = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 80, stack.shape[1]]
     errors.set(xlabel="vectors M", ylabel="RMS error (grey, 0 to 1)", xscale="log", ylim=(0, 0.16))

@@ -7,9 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from facecore.experiments.identifiers import WIDTH, M, textures
-from facecore.geometry.cylinder import middle, offset_yaw
-from facecore.methods.p2ca import P2CA, distance_curves
+from facecore.geometry.join import offset_yaw, window_start
+from facecore.methods.p2ca import P2CA, PROBE_COLUMNS, VECTORS, distance_curves
 from facecore.sources.sets import PhotoSet
 from facecore.teaching import plots
 from facecore.teaching.explorer import Explorer, Menu, Slider
@@ -21,25 +20,24 @@ def _frame(axes: Axes, left: float, width: int, rows: int) -> None:
 
 
 def stretches_diagram(texture: np.ndarray, probes: PhotoSet) -> Figure:
-    """The paper's Figure 2: each probe's middle, above the stretch of texture most like it."""
-    figure, axes = plt.subplots(2, len(probes.meta), figsize=(plots.WIDTH, 4), squeeze=False)
-    offsets = P2CA(M, WIDTH).fit([texture], [""]).match(probes.images)[1][:, 0]
-    for (top, bottom), head, yaw, offset in zip(
-        axes.T, probes.heads, probes.meta["yaw"], offsets, strict=True
-    ):
-        plots.picture(top, head, f"probe at {yaw}°")
-        _frame(top, (head.shape[1] - WIDTH) // 2, WIDTH, len(head))
+    """The paper's Figure 2: each probe's facing part, above the stretch of texture most like it."""
+    figure, axes = plt.subplots(2, len(probes.meta), figsize=(plots.WIDTH, 3.6), squeeze=False)
+    offsets = P2CA().fit([texture], [""]).match(probes.facing())[1][:, 0]
+    starts = window_start(probes.meta["measured_yaw"], PROBE_COLUMNS)
+    for i, (top, bottom) in enumerate(axes.T):
+        plots.picture(top, probes.heads[i], f"probe at {probes.meta['yaw'][i]}°")
+        _frame(top, starts[i], PROBE_COLUMNS, len(texture))
         plots.picture(bottom, texture)
-        _frame(bottom, offset, WIDTH, len(head))
+        _frame(bottom, offsets[i], PROBE_COLUMNS, len(texture))
     return figure
 
 
 def slide_a_probe(photos: PhotoSet) -> Explorer:
     """Eq. 3 at work: a probe on its owner's texture, everyone's curves, and the ranking."""
-    stack, people = textures(photos)
+    stack, people = photos.textures()
     model, probes = P2CA(None).fit(stack, people), photos.where("split == 'probe'")
     meta, heads, (_, m, n) = probes.meta, probes.heads, stack.shape
-    figure, axes = plt.subplot_mosaic("ptr;pcr", figsize=(8, 5), width_ratios=[3, 5, 3.2])
+    figure, axes = plt.subplot_mosaic("ptr;pcr", figsize=(8, 4.8), width_ratios=[2.6, 6, 3])
     photo, label, chart, ranks = (axes[name] for name in "ptcr")
     label.set_box_aspect(m / n)
     chart.set_box_aspect(m / n)
@@ -48,9 +46,11 @@ def slide_a_probe(photos: PhotoSet) -> Explorer:
     ranks.set(xlim=(0, 0.2), ylim=(7.6, -0.8), yticks=[], xlabel="lowest RMS difference")
     ranks.set_title("The nearest people")
 
+    facing = cache(probes.facing)
+
     @cache
     def curves(row: int, count: int, width: int) -> np.ndarray:
-        signature = model.transform(middle(probes.images[[row]], width))[..., :count]
+        signature = model.transform(facing(width)[[row]])[..., :count]
         return np.sqrt(distance_curves(signature, model.signatures_[..., :count])[0] / (m * width))
 
     def draw(person: str, yaw: int, light: str, slide: int, count: int, width: int) -> str:
@@ -64,9 +64,9 @@ def slide_a_probe(photos: PhotoSet) -> Explorer:
         j = int(np.clip(differences[own].argmin() + slide, 0, n - width))
 
         plots.picture(photo, head, "The probe")
-        _frame(photo, (head.shape[1] - width) // 2, width, m)
+        _frame(photo, int(window_start(meta["measured_yaw"][rows[0]], width)), width, m)
         pasted = stack[own].copy()
-        pasted[:, j : j + width] = middle(probes.images[rows[0]], width)
+        pasted[:, j : j + width] = facing(width)[rows[0]]
         plots.picture(label, pasted, f"On the texture of {person}, at j = {j}")
         _frame(label, j, width, m)
 
@@ -89,10 +89,10 @@ def slide_a_probe(photos: PhotoSet) -> Explorer:
         draw,
         "A probe laid on its owner's texture, the distance at each offset, and the nearest people.",
         photos,
-        slide=Slider("slide from the best j", range(-120, 121, 2), 0),
+        slide=Slider("slide from the best j", range(-180, 181, 2), 0),
         person=Menu("person", people, people[2]),
         yaw=Slider("yaw (degrees)", sorted(set(meta["yaw"])), 30),
         light=Menu("light", meta["light"].unique()),
-        count=Slider("vectors M", sorted({1, 2, 3, 5, 10, 20, M, 60, m}), M),
-        width=Slider("probe width p", sorted({2, *range(10, 101, 10), WIDTH}), WIDTH),
+        count=Slider("vectors M", sorted({1, 2, 3, 5, 10, 20, VECTORS, 60, m}), VECTORS),
+        width=Slider("probe width p", [2, *range(10, 101, 10)], PROBE_COLUMNS),
     )

@@ -5,7 +5,6 @@ from functools import cache
 import matplotlib.pyplot as plt
 import numpy as np
 
-from facecore.experiments.identifiers import views
 from facecore.experiments.patch_vote import channels, expected, nearest_yaw
 from facecore.geometry.cylinder import turned
 from facecore.methods.patches import patch_likeness, votes
@@ -16,7 +15,7 @@ from facecore.teaching.explorer import Explorer, Menu, Slider
 
 def ballot(photos: PhotoSet) -> Explorer:
     """A probe, its patches' votes for its owner and for the best other person, and the totals."""
-    people, meta, heads = views(photos), photos.meta, photos.heads
+    people, meta, heads = photos.views(), photos.meta, photos.heads
     names, yaws, probes = list(people), meta["measured_yaw"].to_numpy(), meta["split"] == "probe"
     figure, (photo, *maps, totals) = plt.subplots(1, 4, figsize=(8, 3.3))
     totals.set(xlim=(0, 2), ylim=(5.5, -0.9), yticks=[], xlabel="mean vote")
