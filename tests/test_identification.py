@@ -12,7 +12,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import facecore as fc
-from facecore.experiments import identification, identifiers, patch_vote
+from facecore.experiments import identification, patch_vote
 from facecore.methods import plda
 from facecore.methods.edges import edge_channels
 from facecore.methods.patches import patch_likeness, votes
@@ -28,18 +28,41 @@ def few(photos):
     return photos.where("subject < 's005' and (split == 'enrol' or yaw in (-60, 0))")
 
 
+@pytest.fixture(scope="module", params=["simulated", "Pointing'04", "London"])
+def each_set(request):
+    if request.param == "simulated":
+        return request.getfixturevalue("photos")
+    london = request.getfixturevalue("real_data") / "london"
+    return fc.load_photos(london) if request.param == "London" else fc.datasets.pointing04()
+
+
+@pytest.mark.parametrize("method", sorted(set(identification.METHODS) - {"brightness"}))
+def test_every_method_knows_its_own_enrolment_photos(each_set, method):
+    assert fc.identify(identification.own_photos(each_set), method).accuracy >= 0.95
+
+
 def test_the_built_in_floors(photos):
     assert fc.identify(photos).accuracy >= 0.95
     result = fc.identify(photos, "p2ca")
     assert result.accuracy > 0.5 > 0.3 > fc.identify(photos, "brightness").accuracy
     assert np.median(abs(result.yaws - result.outcomes["yaw"])) < 6
+    as_in_the_paper = fc.simulate_photos(protocol="paper", lights=("natural",))
+    assert fc.identify(as_in_the_paper, "p2ca").accuracy >= 0.85
 
 
 def test_the_real_floors(real_data):
-    pointing = fc.datasets.pointing04()
-    assert fc.identify(pointing, "p2ca").accuracy > 0.55
+    pointing, london = fc.datasets.pointing04(), fc.load_photos(real_data / "london")
+    assert fc.identify(pointing, "p2ca").accuracy >= 0.78
+    assert fc.identify(london, "p2ca").accuracy >= 0.85
     assert fc.identify(pointing).accuracy >= 0.95
-    assert fc.identify(fc.load_photos(real_data / "london")).accuracy >= 0.98
+    assert fc.identify(london).accuracy >= 0.98
+
+
+@pytest.mark.parametrize("options", [{}, {"n_components": 7, "columns": 25}])
+def test_there_is_one_p2ca(few, options):
+    model = fc.P2CA(**options).fit(*few.textures())
+    windows = few.where("split == 'probe'").facing(model.columns)
+    assert np.allclose(model.distances(windows), fc.identify(few, "p2ca", **options).distances)
 
 
 def test_pca_agrees_with_scikit_learn(few):
@@ -56,10 +79,11 @@ def test_pca_agrees_with_scikit_learn(few):
 
 
 def test_p2ca_with_every_vector_is_a_search_over_pixels(few):
-    textures, _ = identifiers.textures(few, 120)
-    probe = few.where("split == 'probe'").images[0, :, 30:70]
-    sums = [min(np.sum((A[:, j : j + 40] - probe) ** 2) for j in range(81)) for A in textures]
-    result = fc.identify(few, "p2ca", n_components=None, width=40, columns=120)
+    textures, _ = few.textures()
+    probe = few.where("split == 'probe' and yaw == 0").images[0]
+    sums = [min(np.sum((A[:, j : j + 100] - probe) ** 2) for j in range(121)) for A in textures]
+    frontal = few.where("split == 'enrol' or yaw == 0")
+    result = fc.identify(frontal, "p2ca", n_components=None, columns=None)
     assert np.allclose(result.distances[0], sums)
 
 
@@ -127,6 +151,61 @@ def test_rejected_photos_are_misses_and_stop_nobody(few):
     assert 20 < right <= 24 and result.interval[0] < result.accuracy < result.interval[1]
 
 
+def with_rejected(photos, *rows):
+    rejected = pd.DataFrame(rows, columns=["path", "subject", "split", "cause"])
+    return replace(photos, rejected=rejected.assign(yaw=0, light="natural"))
+
+
+def test_unreadable_files_and_copies_are_not_scored(few):
+    spoilt = with_rejected(
+        few.where("subject != 's004' or split == 'probe'"),
+        ("a.jpg", "s000", "probe", "unreadable"),
+        ("b.jpg", "s001", "probe", "copy"),
+        ("c.jpg", "s004", "enrol", "unreadable"),
+    )
+    result, clean = fc.identify(spoilt, "pca"), fc.identify(few.where("subject != 's004'"), "pca")
+    assert (result.accuracy, result.rejected, result.unscored) == (clean.accuracy, 0, 3 + 6)
+    assert "9 files not scored" in repr(result)
+
+
+def test_outcomes_carry_the_file_and_the_name_given(few):
+    result = fc.identify(with_rejected(few, ("a.jpg", "s000", "probe", "no face")), "pca")
+    *named, lost = result.outcomes.itertuples()
+    assert [row.path for row in named] == list(few.where("split == 'probe'").meta["path"])
+    assert [row.predicted for row in named] == list(result.predicted)
+    assert (lost.path, lost.correct, pd.isna(lost.predicted)) == ("a.jpg", False, True)
+
+
+@pytest.mark.parametrize(
+    ("condition", "stays"),
+    [
+        ("measured_yaw < -30", True),
+        ("abs(measured_yaw) < 20 and subject == 's000'", True),
+        ("measured_yaw < -30 and subject == 's001'", False),
+        ("light == 'natural'", True),
+        ("light == 'side'", False),
+    ],
+)
+def test_where_keeps_a_rejected_probe_that_might_meet_the_condition(few, condition, stays):
+    photos = with_rejected(few, ("a.jpg", "s000", "probe", "no face"))
+    assert len(photos.where(condition).lost_probes) == stays
+
+
+def test_where_takes_variables_and_names_its_columns(few):
+    who = "s003"
+    assert set(few.where("subject == @who").meta["subject"]) == {who}
+    for condition in ("subject == @nobody", "person == 1", "subject ==", "subject"):
+        with pytest.raises(ValueError, match="no condition on the columns.*measured_yaw"):
+            few.where(condition)
+
+
+def test_the_wrong_kind_of_set_is_named(few):
+    with pytest.raises(ValueError, match="needs scans, not a PhotoSet.*fc.identify"):
+        fc.verify(few)
+    with pytest.raises(ValueError, match="needs photos, not a str.*fc.load_photos"):
+        fc.identify("my-photos")
+
+
 def test_the_three_tables_add_up(few):
     one, two, three = identification.paper_tables(few)
     assert list(one.index) == list(two.index) == [-60, 0]
@@ -143,7 +222,6 @@ def test_the_three_tables_add_up(few):
         (lambda s: s.where("subject == 's000'"), "at least two people"),
         (lambda s: s.where("subject == ''"), "at least two people"),
         (lambda s: s.where("subject != 's001' or split == 'probe'"), "s001 has probes but is not"),
-        (lambda s: replace(s, meta=s.meta.assign(copy_of="a.jpg")), "same file"),
         (lambda s: replace(s, meta=s.meta.assign(split="test")), "`enrol` or `probe`"),
         (lambda s: replace(s, images=s.images * np.nan), "NaN"),
     ],
@@ -157,8 +235,7 @@ def test_invalid_options_are_refused(few):
     for method, options, words in [
         ("best", {}, "Unknown method"),
         ("pca", {"width": 3}, "no option 'width'"),
-        ("p2ca", {"width": 101}, "1 to 100 columns"),
-        ("p2ca", {"columns": 40}, "cannot slide"),
+        ("p2ca", {"columns": 101}, "1 to 100 columns"),
         ("plda", {"training": few}, "other people"),
         ("patch_vote", {"reach": -1}, "reach"),
     ]:

@@ -67,6 +67,7 @@ def test_reconstruction_loses_the_energy_of_the_vectors_left_out():
 
 def test_only_the_middle_columns_are_matched():
     assert_allclose(model(4, 6).curves(TEXTURES[..., :12]), model(4).curves(TEXTURES[..., 3:9]))
+    assert_allclose(model(4, 20).curves(TEXTURES[..., :12]), model(4).curves(TEXTURES[..., :12]))
 
 
 def test_enrolling_leaves_the_vectors_alone():
@@ -84,7 +85,13 @@ def test_enrolling_leaves_the_vectors_alone():
     [
         (lambda: model(10), "at most 9"),
         (lambda: model(0), "from 1 up"),
-        (lambda: model(3, 12).distances(TEXTURES[..., :8]), "only 8 columns"),
+        (lambda: model(3).predict(TEXTURES / 255), "one scale"),
+        (lambda: fc.P2CA(3).fit(TEXTURES / 255, NAMES).predict(TEXTURES), "by 255"),
+        (lambda: fc.P2CA(3).fit(TEXTURES / 255, NAMES).enrol(TEXTURES, NAMES), "by 255"),
+        (lambda: fc.Eigensurfaces().fit(TEXTURES / 255).transform(TEXTURES), "by 255"),
+        (lambda: fc.P2CA().predict(TEXTURES), "call `fit`"),
+        (lambda: fc.P2CA().enrol(TEXTURES, NAMES), "call `fit`"),
+        (lambda: fc.Eigensurfaces().transform(TEXTURES), "call `fit`"),
         (lambda: model(3).distances(np.ones((9, 24))), "cannot slide"),
         (lambda: model(3).distances(np.ones((8, 5))), "8 rows"),
         (lambda: model(3).predict(np.full((9, 5), np.nan)), "NaN"),

@@ -5,9 +5,8 @@ import pytest
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from facecore.geometry import cylinder
+from facecore.geometry import cylinder, join
 from facecore.geometry.crop import LUMA
-from facecore.geometry.stitch import blend_weights, gains, lined_up, stitch
 from facecore.sources import camera
 from facecore.sources.photos import prepare_photo
 from facecore.sources.simulated_photos import raw_photo
@@ -38,8 +37,7 @@ def frontal():
 @pytest.fixture(scope="module")
 def views():
     crops = [prepare_photo(raw_photo(SEED, 0, yaw)) for yaw in YAWS]
-    heads = np.array([np.where(crop.mask, crop.image, np.nan) for crop in crops])
-    return heads, np.array([crop.yaw for crop in crops])
+    return np.array([crop.image for crop in crops]), np.array([crop.yaw for crop in crops])
 
 
 @pytest.mark.parametrize("light", camera.LIGHTS)
@@ -150,34 +148,39 @@ def test_a_painted_mean_head_unwraps_and_turns_true(yaw):
     strip = cylinder.to_cylinder(painted(yaw), yaw)
     assert np.nanmedian(abs(strip - cylinder.bearings())) < 0.3
     assert np.nanmedian(abs(cylinder.turned(painted(yaw), yaw, yaw + 20) - painted(yaw + 20))) < 1
-    centre = painted(yaw)[50, 49:51].mean() / cylinder.DEGREES + cylinder.COLUMNS / 2
-    assert cylinder.offset_yaw(centre - 25, 50) == pytest.approx(yaw, abs=4)
+    window = cylinder.unwrapped_window(cylinder.spread(painted(yaw)), yaw, 40)[50]
+    assert np.allclose(window, yaw + cylinder.bearings(40), atol=1.5)
 
 
-def test_stitched_and_unwrapped_textures_agree(views):
-    texture = detail(stitch(*views))
-    own, *others = (alike(texture, detail(unwrapped_head(SEED, n)[0])) for n in range(3))
-    assert own > max(0.6, *others)
+def test_unwrapped_photos_agree_with_the_unwrapped_head(views):
+    texture = detail(cylinder.middle(cylinder.unwrapped_views(*views), cylinder.COLUMNS))[:100]
+    heads = (detail(unwrapped_head(SEED, n)[0])[:100] for n in range(3))
+    own, *others = (alike(texture, head) for head in heads)
+    assert own > max(0.5, *others)
 
 
-def test_stitching_takes_any_views_in_any_order(views):
-    heads, yaws = views
-    whole = stitch(heads, yaws)
-    assert np.allclose(stitch(heads[::-1], yaws[::-1]), whole)
-    assert alike(stitch(heads[1:4], yaws[1:4]), whole) > 0.85
-    assert np.isfinite(stitch(heads[:1], yaws[:1], columns=230)).all()
-    assert np.allclose(blend_weights(yaws).sum(axis=0), 1)
+def test_joining_copies_each_photos_facing_columns_unchanged(views):
+    texture = join.join(*views)
+    for crop, yaw in zip(*views, strict=True):
+        window = crop[:, join.window_start(yaw, 20) :][:, :20]
+        errors = [abs(texture[:, j : j + 20] - window).max() for j in range(200)]
+        assert min(errors) < 1e-6
+        assert join.offset_yaw(np.argmin(errors), 20) == pytest.approx(yaw, abs=2)
 
 
-def test_exposure_is_evened(views):
-    strips = np.array([cylinder.to_cylinder(*view) for view in zip(*views, strict=True)])
-    seen, strips = np.isfinite(strips), np.nan_to_num(strips)
-    exposure = np.array([1.3, 0.8, 1, 1.2, 0.8])
-    evened = gains(strips * exposure[:, None, None], seen) * exposure / gains(strips, seen)
-    assert np.ptp(evened) < 0.06
+def test_photos_of_one_head_meet_at_the_eyes_with_no_step_in_bearing():
+    def painted(yaw):
+        x, _, z = (cylinder.mean_view(yaw) - cylinder.AXIS).transpose(2, 0, 1)
+        return cylinder.spread(np.degrees(np.arctan2(x, z)))
+
+    eye_row = join.join([painted(yaw) for yaw in YAWS], YAWS)[44, 25:-25]
+    assert np.diff(eye_row).min() > 0 and np.diff(eye_row).max() < 2
+    frontal_share = join.shares(join.places(np.array(YAWS)))[2]
+    assert np.sum(frontal_share) == pytest.approx(40, abs=2)  # the paper's eye distance
 
 
-def test_a_misplaced_strip_is_moved_back():
-    texture = gaussian_filter(np.random.default_rng(1).random((122, 168)), 1.5)
-    strips = lined_up(np.array([texture, np.roll(texture, (3, -7), (0, 1))]), np.array([0.0, 45]))
-    assert np.allclose(strips[1, 10:-10, 10:-10], texture[10:-10, 10:-10])
+def test_joining_takes_any_views_in_any_order(views):
+    crops, yaws = views
+    assert np.allclose(join.join(crops[::-1], yaws[::-1]), join.join(crops, yaws))
+    for some in ([0.0], [3, 3, 3], [-90, 90], [-100, -2, 0, 1, 120]):
+        assert np.allclose(join.join(np.full((len(some), 122, 100), 0.3), some), 0.3)

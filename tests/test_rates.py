@@ -1,20 +1,17 @@
-"""Error rates and their intervals against known answers, scikit-learn and plain loops."""
-
-from itertools import combinations, product
+"""Error rates against known answers and scikit-learn."""
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import cdist
+from numpy.testing import assert_allclose
 from scipy.stats import norm
 from sklearn.metrics import roc_curve
 
 import facecore as fc
 from facecore.methods import rates
-from facecore.methods.resampling import accuracy_estimate, draw_people, eer_estimate
 from tests.benchmarks import peers
 
 
+@pytest.mark.filterwarnings("ignore:An EER of")
 @pytest.mark.parametrize(
     ("genuine", "impostor", "expected"),
     [([-2, -4, -5], [-1, -3], 1 / 3), ([7, 7], [7] * 3, 0.5), ([1], [2], 0), ([2], [1], 1)],
@@ -23,6 +20,7 @@ def test_known_eers(genuine, impostor, expected):
     assert fc.eer(genuine, impostor) == pytest.approx(expected)
 
 
+@pytest.mark.filterwarnings("ignore:An EER of")
 def test_rates_agree_with_scikit_learn_on_small_sets_full_of_ties():
     rng = np.random.default_rng(0)
     for _ in range(200):
@@ -37,6 +35,19 @@ def test_rates_agree_with_scikit_learn_on_small_sets_full_of_ties():
         for limit in (0, 0.25, 1):
             best = 1 - accepted[far <= limit].max()
             assert rates.frr_at_far(genuine, impostor, limit) == pytest.approx(best)
+
+
+@pytest.mark.filterwarnings("error")
+def test_similarities_and_labels_do_not_pass_quietly():
+    rng = np.random.default_rng(0)
+    genuine, impostor, labels = *rng.normal([[0], [1]], 1, (2, 200)), np.arange(200) % 2
+    with pytest.warns(match="larger scores mean more alike"):
+        fc.eer(-genuine, -impostor)
+    for pair in [(labels, genuine), (genuine, labels == 1), (2 * labels - 1, range(200))]:
+        with pytest.raises(ValueError, match="labels and scores"):
+            fc.eer(*pair)
+    assert fc.eer(genuine, rng.normal(size=200)) == pytest.approx(0.5, abs=0.06)
+    assert fc.eer([0, 1], [2, 3]) == 0
 
 
 def test_two_bells_give_a_straight_det_curve():
@@ -67,52 +78,6 @@ def test_cmc_ranks_people_not_entries_and_counts_ties_against():
     assert_allclose(rates.cmc(distances, list("bca"), list("aabc")), [1 / 3, 1, 1])
 
 
-def people(seed, count=8, noise=0.8):
-    rng = np.random.default_rng(seed)
-    subjects = rng.permutation(np.repeat(np.arange(count), rng.integers(1, 5, count)))
-    keys = rng.normal(size=(count, 3))[subjects] + noise * rng.normal(size=(len(subjects), 3))
-    return cdist(keys, keys), subjects
-
-
-@pytest.mark.parametrize(("count", "decimals"), [(8, 9), (8, 0), (3, 1)])
-def test_each_draw_is_the_eer_of_the_people_drawn(count, decimals):
-    distances, subjects = people(1, count)
-    distances = distances.round(decimals)
-    draws, (_, copies, _) = eer_estimate(distances, subjects).draws, draw_people(subjects, 0)
-    for draw, counts in zip(draws[:40], copies, strict=False):
-        drawn = np.repeat(np.arange(count), counts)
-        scans = [np.flatnonzero(subjects == person) for person in drawn]
-        genuine = [distances[pair] for own in scans for pair in combinations(own, 2)]
-        strangers = [(a, b) for a, b in combinations(scans, 2) if a[0] != b[0]]
-        impostor = [distances[pair] for a, b in strangers for pair in product(a, b)]
-        assert_allclose(draw, fc.eer(genuine, impostor) if genuine and impostor else np.nan)
-
-
-def test_intervals_usually_cover_the_true_eer():
-    rng = np.random.default_rng(0)
-    truth = fc.eer(
-        *(np.linalg.norm(rng.normal(0, s, (10**5, 3)), axis=1) for s in (0.8, 1.64**0.5))
-    )
-    intervals = [eer_estimate(*people(seed, 40)).interval for seed in range(60)]
-    assert np.mean([low <= truth <= high for low, high in intervals]) >= 0.85
-
-
-def test_accuracy_interval_counts_people_not_probes():
-    correct, subjects = np.arange(100) < 80, np.arange(100)
-    estimate = accuracy_estimate(correct, subjects)
-    assert_allclose(estimate.summary, [0.8, 0.72, 0.88], atol=0.011)
-    assert_allclose(accuracy_estimate(correct.repeat(9), subjects.repeat(9)).draws, estimate.draws)
-    assert f"{estimate:.0%}".startswith("80% (7")
-
-
-def test_a_paired_difference_cancels_what_the_systems_share():
-    subjects = np.arange(100)
-    better, worse = (accuracy_estimate(subjects < n, subjects) for n in (56, 50))
-    assert better.interval[0] < worse.interval[1]
-    assert (better - worse).interval[0] > 0
-    assert_array_equal((eer_estimate(*people(0)) - eer_estimate(*people(0))).summary, 0)
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -124,9 +89,6 @@ def test_a_paired_difference_cancels_what_the_systems_share():
         (lambda: rates.frr_at_far([1], [2], 5), "not a fraction"),
         (lambda: rates.cmc([[1, 2]], ["c"], ["a", "b"]), "not in the gallery"),
         (lambda: rates.cmc([[1, 2]], ["a"], ["a"]), "one subject for each"),
-        (lambda: eer_estimate(np.eye(3), ["a", "b"]), "one subject for each"),
-        (lambda: accuracy_estimate([1, 0], ["a"]), "one subject for each"),
-        (lambda: accuracy_estimate([1], ["a"]) - accuracy_estimate([1], ["b"]), "same people"),
     ],
 )
 def test_bad_input_is_refused(call, message):

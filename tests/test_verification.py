@@ -38,6 +38,47 @@ def test_the_table_agrees_with_scipy_and_scikit_learn_and_with_verify(scans):
     assert "60 genuine and 1,710 impostor pairs; 0 scans rejected" in repr(best)
 
 
+def rejecting(scans, rows, cause="no face"):
+    keep = ~np.isin(np.arange(len(scans.depth)), rows)
+    lost = scans.meta[~keep].assign(cause=cause)
+    return fc.ScanSet(scans.depth[keep], scans.meta[keep], scans.wide[keep], "made", lost)
+
+
+def test_a_rejected_scans_pairs_are_non_matches(scans):
+    whole, tested = fc.verify(scans, "eigensurface"), verification.rows(scans, "test")
+    same = whole.subjects[:, None] == whole.subjects
+    hardest = np.argsort(-(whole.distances * same).sum(axis=1))[:8]
+    distances, upper = whole.distances.copy(), np.triu_indices(len(same), 1)
+    distances[hardest] = distances[:, hardest] = 99
+
+    fewer = rejecting(scans, tested[hardest])
+    result = fc.verify(fewer, "eigensurface")
+    assert result.eer == pytest.approx(peers.eer(same[upper], distances[upper]))
+    assert result.accepted.eer < whole.eer <= result.eer == result.estimate.value
+    assert result.eer == fc.eer_table(fewer).loc["horizontal_gradient", "weighted_cosine"]
+    assert "60 genuine" in repr(result) and f"({result.accepted.eer:.1%} without" in repr(result)
+
+
+@pytest.mark.parametrize("cause", ["unreadable", "copy"])
+def test_a_file_that_is_no_fault_of_the_method_is_not_scored(scans, cause):
+    fewer = rejecting(scans, verification.rows(scans, "test")[:5], cause)
+    result = fc.verify(fewer, "eigensurface")
+    assert (result.eer, result.rejected, result.unscored) == (result.accepted.eer, 0, 5)
+
+
+def test_where_takes_rejected_scans_along(scans):
+    fewer = rejecting(scans, np.flatnonzero(scans.meta["subject"].isin(["20", "21"])))
+    assert set(fewer.where("subject != '20'").lost_scans["subject"]) == {"21"}
+
+
+@pytest.mark.parametrize("method", verification.METHODS)
+def test_a_study_of_three_people_trains_on_built_in_ones(method):
+    small = fc.simulate_scans(seed=103, people=3, scans=9, train=0)
+    result = fc.verify(small, method)
+    assert result.distances.shape == (9, 9) and result.eer < 0.3
+    assert "trained on built-in simulated people" in repr(result)
+
+
 def test_options_reach_the_method(scans):
     options = {"n_components": 4, "exponent": 1}
     result = fc.verify(
@@ -66,11 +107,10 @@ def test_no_method_sees_a_test_label(monkeypatch):
         (made("abcde", "--???"), "no genuine pair"),
         (made("abccc", "--???"), "no impostor pair"),
         (made("", ""), "no impostor pair"),
-        (made("accd", "-???"), "two training scans"),
+        (made("accd", "-???"), "two training people"),
         (made("abccd", "--??x"), "`train` or `test`"),
         (made([*"abcc", None], "--???"), "no subject"),
         (made("abccd", "--???", path=list("vwxxz")), "x is listed twice"),
-        (made("abccd", "--???", path=list("vwxyz"), copy_of=[*[""] * 4, "v"]), "z is a copy of v"),
     ],
 )
 def test_an_invalid_experiment_says_why(run, invalid, message):

@@ -15,11 +15,12 @@ STEPS = {
 
 
 def ladder(scans: ScanSet) -> dict[str, Estimate]:
-    """The EER of the paper's system, of two rivals, and of each step up to the default."""
+    """The EER of the paper's system, of its rivals, and of each step up to the default."""
     scans = with_training(scans)
     fishers_data = with_copies(scans)
     results = {
         "eigensurfaces": verify(scans, "eigensurface"),
+        "PCA on depth": verify(scans, "eigensurface", representation="depth"),
         "PCA on Fisher's depth maps": verify(fishers_data, "eigensurface", representation="depth"),
         "Fishersurfaces": verify(fishers_data, "fishersurface"),
         "rings": verify(scans, "rings"),

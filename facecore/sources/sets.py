@@ -110,7 +110,7 @@ class PhotoSet:
 
 def faceless(rejected: pd.DataFrame) -> pd.DataFrame:
     """The rejected files that count against a method: those that were read, and gave no face."""
-    return rejected[rejected.reindex(columns=["cause"])["cause"].fillna(NO_FACE) == NO_FACE]
+    return rejected[rejected["cause"] == NO_FACE] if "cause" in rejected else rejected
 
 
 def _lost(rejected: pd.DataFrame, split: str, *labels: str) -> pd.DataFrame:
@@ -125,10 +125,10 @@ def _select(faces: ScanSet | PhotoSet, condition: str) -> tuple[np.ndarray, dict
     def meets(table: pd.DataFrame) -> np.ndarray:
         try:
             answer = table.eval(condition, local_dict=caller.f_locals, global_dict=caller.f_globals)
-            return np.asarray(pd.array(answer, "boolean").fillna(False), bool)
+            return pd.Series(answer, dtype="boolean").to_numpy(bool, na_value=False)
         except (NameError, SyntaxError, TypeError, ValueError) as error:
             raise ValueError(
-                f"{condition!r} is no condition on the columns {', '.join(faces.meta)}: {error}. "
+                f"{condition!r} is no condition on the columns {list(faces.meta)}: {error}. "
                 'Write one like "subject == \'ann\'", or "subject == @who" for a variable.'
             ) from None
 
@@ -138,7 +138,8 @@ def _select(faces: ScanSet | PhotoSet, condition: str) -> tuple[np.ndarray, dict
         unknown = [name for name in named if name not in rejected]
         guesses = faces.meta[unknown].drop_duplicates() if unknown else pd.DataFrame(index=[0])
         possible = rejected.merge(guesses, how="cross")
-        rejected = rejected[meets(possible).reshape(len(rejected), -1).any(axis=1)]
+        stays = meets(possible).reshape(len(rejected), -1).any(axis=1)
+        rejected = rejected.iloc[np.flatnonzero(stays)]
     return keep, {"meta": faces.meta[keep].reset_index(drop=True), "rejected": rejected}
 
 

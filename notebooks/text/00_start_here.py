@@ -23,7 +23,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.identifiers import WIDTH, M, textures
 from facecore.experiments.measured import measured
 from facecore.sources.simulated_photos import raw_photo
 from facecore.teaching import plots
@@ -123,25 +122,27 @@ assert 0.02 < result.eer < 0.15
 # unwrapped from side to side, like the label off a tin, into a **texture**.
 #
 # A later photo, the **probe**, shows just a part of that label. Slide it along until it fits.
-# We enrol 18 people. `WIDTH` is how many of the probe's middle columns are slid, `M` how many
-# numbers are kept of each column, and *yaw* is how far a head is turned, in degrees.
+# We enrol 18 people. Of a probe we slide only the strip in which the head faces the camera. *Yaw*
+# is how far a head is turned, in degrees.
 
 # %%
 photos = fc.simulate_photos()
-gallery, names = textures(photos)
-model = fc.P2CA(n_components=M, columns=WIDTH).fit(gallery, names)
+gallery, names = photos.textures()
+model = fc.P2CA().fit(gallery, names)
 
-probe = photos.where("subject == 's004' and split == 'probe' and yaw == 45").images[0]
-distances, offsets = model.match(probe)
+probe = photos.where("subject == 's004' and split == 'probe' and yaw == 45 and light == 'natural'")
+strip = probe.facing()[0]
+distances, offsets = model.match(strip)
 best = distances[0].argmin()
 assert names[best] == "s004"
 
 # %%
-fig, (left, right) = plt.subplots(1, 2, width_ratios=[100, gallery.shape[2]], figsize=(6.5, 3.6))
-plots.picture(left, probe, "the probe")
+fig, (left, middle, right) = plt.subplots(1, 3, width_ratios=[100, 40, 220], figsize=(8, 3.2))
+plots.picture(left, probe.heads[0], "the probe")
+plots.picture(middle, strip, "its strip")
 plots.picture(right, gallery[best], f"the best of {len(names)} textures: {names[best]}")
-for ax, start in [(left, (100 - WIDTH) / 2), (right, offsets[0, best])]:
-    ax.add_patch(plt.Rectangle((start, 0), WIDTH, 121, fill=False, color=plots.ORANGE, lw=2.5))
+place = plt.Rectangle((offsets[0, best], 0), model.columns, 121, fill=False, lw=2.5)
+right.add_patch(place).set_color(plots.ORANGE)
 plots.show(fig, "A strip of a turned photo, and where it fits on an unwrapped head.", photos)
 
 # %% [markdown]

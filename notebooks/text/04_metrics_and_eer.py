@@ -206,10 +206,17 @@ def redrawn_eer(distances, rng):
 people, person_of = np.unique(who, return_inverse=True)
 rng = np.random.default_rng(0)
 draws = [redrawn_eer(depth["euclidean"].distances, rng) for _ in range(400)]
-assert np.allclose(np.quantile(draws, [0.025, 0.975]), depth["euclidean"].interval, atol=0.01)
+low, high = np.quantile(draws, [0.025, 0.975])
+assert np.allclose([low, high], depth["euclidean"].interval, atol=0.01)
+say(f"Our draws give {low:.0%} to {high:.0%}, and the library {depth['euclidean'].estimate:.0%}.")
 
 # %% [markdown]
-# The library's `.estimate` does this 1,000 times, with the same draws for every system. That
+# The plain bootstrap has a blind spot. If three people give no error, no draw of them does, and
+# the interval shrinks to "0% to 0%". So the library's `.estimate` asks how many independent coin
+# tosses would spread as widely as the draws do, and gives the textbook interval for that many. A
+# perfect score from three people then counts as three tosses, and proves next to nothing.
+#
+# It makes 1,000 draws, the same ones for every system. That
 # matters: to compare two systems, subtract their EERs *within each draw*. A draw full of difficult
 # people hurts both, and that shared luck cancels. Two intervals can overlap while the difference is
 # clear.
@@ -262,9 +269,9 @@ table(poor.loc[["depth", "horizontal_gradient"]].rename_axis(columns="4° and 4 
 
 # %% [markdown]
 # With poor alignment some of the paper's order returns: whitening helps depth, and under Euclidean
-# distance the gradient beats it. Perhaps the paper's faces were less well aligned than ours. That
-# is not the whole story, since depth with the weighted cosine still wins here, and without the
-# paper's scans we cannot settle it.
+# distance the gradient beats it. Perhaps the paper's faces were less well aligned than ours. Depth
+# with the weighted cosine still wins here, but the *kind* of error matters too:
+# [the report](report.ipynb) finds one that puts a horizontal derivative on top.
 #
 # > **Our reading.** The paper says to divide by the eigenvalues, $p = 1$. It also says that this
 # > weights all dimensions evenly, which is $p = 1/2$. We use $1/2$, and `exponent=1` gives the

@@ -11,7 +11,7 @@
 #
 # **You will be able to**
 #
-# - unwrap a head into one picture, in which a turn becomes a shift;
+# - make one picture of a head, in which a turn becomes a shift, in two different ways;
 # - derive the paper's projection vectors, and compute them in three lines;
 # - say what they keep and what they lose;
 # - enrol a new person without training again.
@@ -24,9 +24,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.identifiers import WIDTH, M, textures
-from facecore.geometry.cylinder import RADIUS, bearings, to_cylinder
-from facecore.geometry.stitch import blend_weights
+from facecore.geometry.cylinder import RADIUS, WIDEST
 from facecore.sources.simulated_textures import unwrapped_head
 from facecore.teaching import plots
 from facecore.teaching.exercises import lesson05 as exercises
@@ -45,7 +43,7 @@ print(photos)
 
 # %%
 views = photos.where("subject == 's002' and split == 'enrol'")
-gallery, people = textures(photos)  # one texture for each person
+gallery, people = photos.textures()  # one texture for each person
 A = gallery[2]
 
 fig, axes = plt.subplot_mosaic("abcde;.TTT.", figsize=(8, 5), height_ratios=[1, 1.6])
@@ -67,8 +65,8 @@ plots.show(fig, "Five views of one head, and the 180-degree texture made from th
 # $$x = R \sin(\theta - \varphi) \;\approx\; R\,(\theta - \varphi),$$
 #
 # to the right of the tin's axis. Heights do not change at all. The approximation, with angles in
-# radians, is the whole idea of P²CA: near its middle, **a photo is a piece of the label, shifted by
-# the yaw**. Let us see how far from the middle that holds.
+# radians, is the whole idea of P²CA: where the head faces the camera, **a photo is a piece of the
+# label, shifted by the yaw**. Let us see how far to each side that holds.
 
 # %%
 angle = np.linspace(-90, 90, 181)
@@ -84,7 +82,7 @@ plots.show(fig, "A line and a sine agree near zero, and part beyond 45 degrees."
 gap = dict(zip(angle, on_label - in_photo, strict=True))
 say(
     f"On a head-sized tin, R = {RADIUS:.0f} mm, the two differ by {gap[30]:.0f} mm at 30° and by "
-    f"{gap[60]:.0f} mm at 60°. The middle of a photo can be trusted, and its sides cannot."
+    f"{gap[60]:.0f} mm at 60°. The part that faces the camera can be trusted, and no more."
 )
 
 # %% [markdown]
@@ -112,48 +110,70 @@ explorers.turn_a_head()
 #
 # ## From five photos to one texture
 #
-# No view shows the whole label, and each is good only near its own yaw. So unwrap all five, and
-# take each column from the view that faces it best, with a short cross-fade at the joins. The
-# frontal view gets a little extra, so that no join runs through an eye. White marks what a view did
-# not see.
+# The paper proposes to unwrap 3D heads, but it had none. So it **joined flat photos**, by hand: the
+# frontal one to those at ±45° at the eyes, and those to the profiles at the ears. No photo is
+# unwrapped. Each just gives the strip in which the head faces the camera.
+#
+# How wide is a strip? The views are 45° apart, so each must cover 22.5° to either side. A head's
+# radius is about 50 pixels, which makes $2 \times 50 \sin 22.5° \approx 38$ columns. That is
+# nearly the 40 between the eyes, so the first joins do fall at the eyes.
+#
+# Where is a strip? A crop is centred on the face, so in a turned photo the part that faces the
+# camera lies off centre, towards the ear. `facing` cuts there, by the yaw that was measured from
+# the pixels.
 
 # %%
-yaws = views.meta["measured_yaw"]  # measured from the pixels: nobody turns by exactly 45°
-strips = np.array([to_cylinder(head, yaw) for head, yaw in zip(views.heads, yaws, strict=True)])
-shares = blend_weights(yaws)  # view by column
+width = round(2 * 50 * np.sin(np.radians(22.5)))
+strips = views.facing(width)
+side_by_side = np.hstack(strips)
 
-fig, axes = plt.subplots(2, 5, figsize=(8, 2.6), sharey="row", height_ratios=[2, 1])
-for (top, bottom), strip, share, yaw in zip(axes.T, strips, shares, yaws, strict=True):
-    plots.picture(top, strip, f"measured {round(yaw)}°")
-    bottom.fill_between(bearings(), share)
-    bottom.set(xlabel="bearing (°)", xlim=(-90, 90), xticks=[-45, 0, 45])
-axes[1, 0].set_ylabel("share")
-plots.show(fig, "Five unwrapped views, each above its share of every column.", photos)
+fig, (left, right) = plt.subplots(1, 2, width_ratios=[side_by_side.shape[1], A.shape[1]])
+plots.picture(left, side_by_side, "five strips, side by side")
+left.vlines(width * np.arange(1, 5) - 0.5, 0, 121, color=plots.ORANGE, lw=1)
+plots.picture(right, A, "joined by the library")
+plots.show(fig, "Five strips of flat photos make nearly the library's texture.", photos)
+assert width == 38 and abs(A[:, 15:-15] - side_by_side).mean() < 0.03
 
 # %% [markdown]
-# A weighted mean of the strips is already a texture. The library's `stitch` also lines the strips
-# up, evens out their exposures, and fills what no view saw, which is black in the first picture.
-# The third picture comes by another road, from a textured 3D head, with no photos and no joins.
+# That is nearly all. The library allows for people who did not turn by exactly 45°, fades one
+# photo into the next, and keeps a little more of each profile.
+#
+# > **Our reading.** We join half-way in yaw, automatically. That puts the outer joins on the cheek,
+# > just in front of the ear. The paper gives 180° but not the number of columns $n$. Ours follows
+# > from the probe's scale, since the two are going to be compared.
+#
+# ## Two geometries, which must not be mixed
+#
+# So there are two kinds of texture: joined photos, and a true cylinder from a 3D head. They look
+# alike, but a photo is *flat*, and the cylinder has been *unrolled*. Look at the nose.
 
 # %%
-weights = shares[:, None, :] * np.isfinite(strips)
-plain = np.nansum(weights * strips, axis=0) / weights.sum(axis=0).clip(1e-30)
-scanned, _ = unwrapped_head(seed=0, number=2)
-
-captions = ["weighted mean of the strips", "stitched by the library", "unwrapped from a 3D head"]
-sheet = plots.photo_sheet([plain, A, scanned], captions)
-plots.show(sheet, "Three textures of one person, made in three ways, look much alike.", photos)
+cylinder, _ = unwrapped_head(seed=0, number=2, columns=WIDEST)
+turned = views.where("yaw == 45")
+tiles = {
+    "flat photo at 45°, middle": turned.images[0, :, 15:85],
+    "the cylinder, same part": cylinder[:, 95:165],
+    "flat photo, facing strip": turned.facing(70)[0],
+    "photo, unwrapped": turned.unwrapped(70)[0],
+    "the cylinder, at 45°": cylinder[:, 122:192],
+}
+sheet = plots.photo_sheet(tiles.values(), tiles, columns=5)
+plots.show(sheet, "A flat photo shows the nose from the side, and the cylinder does not.", photos)
 
 # %% [markdown]
-# > **Our reading.** The paper proposes 3D heads, but made its own textures by morphing five photos
-# > by hand. We offer both roads, stitch automatically, and use the stitched textures unless we say
-# > otherwise. The paper gives 180° but not the number of columns $n$. We make a column as wide as a
-# > probe's pixel, since the two are going to be compared.
+# Compare the first two. At 45° the nose sticks out across the far cheek and the far eye is
+# squeezed. On the cylinder every part is seen from straight ahead, so no shift can make these two
+# agree. A frontal photo has no such trouble, which is why mixing the two geometries shows as a
+# dip at ±45°. The next lesson measures it.
+#
+# There are two cures. Keep to the strip that faces the camera, where flat and unrolled nearly
+# agree. And give the probe the texture's geometry: **flat probes for joined photos, unwrapped
+# probes for 3D heads**. "The paper's method" in this course means joined photos.
 #
 # The 18 textures are our *gallery*.
 
 # %%
-plots.show(plots.photo_sheet(gallery, people, 6), "The textures of all 18 people.", photos)
+plots.show(plots.photo_sheet(gallery, people, 5), "The textures of all 18 people.", photos)
 
 # %% [markdown]
 # ## Compress the columns, and only the columns
@@ -243,6 +263,7 @@ assert np.allclose(values, [58, 2]) and np.allclose(abs(vectors[:, 0]), v)
 # eigenvector, which is arbitrary.
 
 # %%
+M = 30
 values, vectors = projection_vectors([*gallery, *gallery[:, :, ::-1]], M)
 model = fc.P2CA(M).fit(gallery, people)
 V = model.vectors_
@@ -271,7 +292,7 @@ assert np.allclose(abs(unmirrored_vectors), abs(V), atol=1e-6)
 
 # %%
 fig, (face, *axes) = plt.subplots(1, 7, sharey=True, width_ratios=[3] + [1] * 6)
-face.imshow(gallery.mean(axis=0)[:, 44:-44], "gray", vmin=0, vmax=1, aspect="auto")
+face.imshow(gallery.mean(axis=0)[:, 70:-70], "gray", vmin=0, vmax=1, aspect="auto")
 face.set(title="mean texture, middle", ylabel="row", xticks=[])
 for ax, k in zip(axes, [1, 2, 3, 5, 10, 30], strict=True):
     ax.fill_betweenx(range(len(V)), V[:, k - 1])
@@ -317,14 +338,14 @@ explorers.rebuild_a_texture(photos)
 #
 # The vectors suit people whom they never saw, and that is useful. To enrol a newcomer we keep $V$
 # and store one more signature. Let us learn from half of the people, enrol the rest afterwards, and
-# try every probe by the method of the next lesson, which matches a photo's middle `WIDTH` columns.
+# try every probe by the method of the next lesson, which matches a photo's facing strip.
 
 # %%
 probes = photos.where("split == 'probe'")
-everyone = fc.P2CA(M, columns=WIDTH).fit(gallery, people)
-half = fc.P2CA(M, columns=WIDTH).fit(gallery[:9], people[:9]).enrol(gallery[9:], people[9:])
+everyone = fc.P2CA(M).fit(gallery, people)
+half = fc.P2CA(M).fit(gallery[:9], people[:9]).enrol(gallery[9:], people[9:])
 
-right = [np.mean(m.predict(probes.images) == probes.meta["subject"]) for m in (everyone, half)]
+right = [np.mean(m.predict(probes.facing()) == probes.meta["subject"]) for m in (everyone, half)]
 assert abs(right[0] - right[1]) < 0.03
 say(f"Named rightly: {right[0]:.0%} with vectors from everyone, {right[1]:.0%} from half of them.")
 
@@ -416,8 +437,10 @@ exercises.vectors_for_strangers.check(vectors_needed, photos)
 # %% [markdown]
 # ## What to remember
 #
-# - On a cylinder, a turn of the head is a sideways shift. That is nearly true in the middle of a
-#   photo, and false at its sides.
+# - On a cylinder, a turn of the head is a sideways shift. That is nearly true where a head faces
+#   the camera, and false at its sides.
+# - A texture is flat photos joined, as in the paper, or a 3D head unwrapped. A probe must be in
+#   the same geometry.
 # - P²CA compresses each column on its own. The signature $A^T V$ keeps the columns in order.
 # - The best vectors are the top eigenvectors of $C = \sum_i A_i A_i^T$, because the energy that a
 #   vector keeps is a weighted average of the eigenvalues.

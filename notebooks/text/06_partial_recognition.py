@@ -13,6 +13,7 @@
 # - explain why vectors learned from whole heads can describe a part of one;
 # - compute the paper's Eq. 3, and read both a name and a yaw from it;
 # - redo the paper's three tables, and spot a protocol that tests on its training photos;
+# - catch a broken recogniser with its own enrolment photos;
 # - name three things that break the method.
 #
 # **Before you start:** [lesson 05](05_p2ca_training.ipynb). About 60 minutes.
@@ -23,8 +24,7 @@ import numpy as np
 import pandas as pd
 
 import facecore as fc
-from facecore.experiments.identifiers import WIDTH, M, textures
-from facecore.geometry.cylinder import middle
+from facecore.geometry.cylinder import WIDEST, middle, unwrapped_views
 from facecore.methods.resampling import accuracy_estimate
 from facecore.sources.simulated_textures import unwrapped_head
 from facecore.teaching import plots
@@ -35,8 +35,9 @@ from facecore.teaching.text import say, table
 
 photos = fc.simulate_photos()
 probes = photos.where("split == 'probe'")
-gallery, people = textures(photos)
-model = fc.P2CA(M, columns=WIDTH).fit(gallery, people)
+gallery, people = photos.textures()
+model = fc.P2CA().fit(gallery, people)
+M, WIDTH = model.n_components, model.columns
 
 # %% [markdown]
 # ## The probes
@@ -57,9 +58,10 @@ plots.show(plots.photo_sheet(one.heads, captions), "One person at nine yaws in t
 # > on the backdrop and the exposure. We replace the backdrop (white above) by the head's mean grey,
 # > and bring each photo's mean half-way to mid-grey.
 #
-# The paper's Figure 2 makes the key observation: the middle of a probe looks like one stretch of
-# its owner's texture. Which stretch depends on the yaw. The sides of a photo are squeezed, so we
-# match only its middle $p = 50$ columns, framed in orange. The code calls that `WIDTH`.
+# The paper's Figure 2 makes the key observation: a probe looks like one stretch of its owner's
+# texture. Which stretch depends on the yaw. The sides of a head are squeezed in a photo, so we
+# match only the $p = 40$ columns that face the camera, framed in orange. The code calls that
+# number `WIDTH`.
 
 # %%
 three = one.where("light == 'natural' and yaw in [-60, 0, 30]")
@@ -69,7 +71,7 @@ plots.show(diagram, "Three probes, each above the stretch of texture that it res
 # %% [markdown]
 # ## Why a part can be projected at all
 #
-# The vectors $V$ were learned from textures of $m$ rows and $n$ columns. The probe's middle, $B$,
+# The vectors $V$ were learned from textures of $m$ rows and $n$ columns. The probe's strip, $B$,
 # has the same $m$ rows, but only $p$ columns. An eigensurface would be stuck here, as it has a
 # weight for every pixel. But each $v_k$ has a weight for every *row*, so $B^T V$ makes sense for
 # any width.
@@ -86,7 +88,7 @@ plots.show(diagram, "Three probes, each above the stretch of texture that it res
 A, V = gallery[2], model.vectors_
 assert np.allclose(A[:, 40:90].T @ V, (A.T @ V)[40:90])
 
-B = middle(three.images[2], WIDTH)  # the framed columns of the probe at 30°
+B = three.facing()[2]  # the framed columns of the probe at 30°
 diagram = projection_diagram(B, V[:, :8], "B", "p")
 plots.show(diagram, "A transposed probe times the same vectors gives a short signature.", photos)
 
@@ -124,18 +126,18 @@ table(sums.T.add_prefix("j = "))
 # %% [markdown]
 # It is a tie, at 1: the first person's `5 3` and the second's `4 2` are equally good. That is the
 # price of sliding. Every offset gives a stranger one more chance to look right, and a narrow probe
-# is easily matched by accident. Our probes have 50 columns of 30 numbers, which helps.
+# is easily matched by accident. Our probes have 40 columns of 30 numbers, which helps.
 
 # %%
-assert sums.min().tolist() == [1, 1] and (WIDTH, M) == (50, 30)
+assert sums.min().tolist() == [1, 1] and (WIDTH, M) == (40, 30)
 curves = np.array([curve(B.T @ V, signature) for signature in model.signatures_])
-assert np.allclose(curves, model.curves(three.images[2])[0])  # the library agrees
+assert np.allclose(curves, model.curves(B)[0])  # the library agrees
 
 fig, ax = plt.subplots()
 strangers = ax.plot(np.delete(curves, 2, axis=0).T, color="0.75", lw=1)
 (owner,) = ax.plot(curves[2], lw=2.5)
 ax.legend([owner, strangers[0]], ["the owner", "17 other people"], loc="lower left")
-ax.set(xlabel="offset j (columns)", ylabel="sum of squared differences", ylim=(0, 120))
+ax.set(xlabel="offset j (columns)", ylabel="sum of squared differences", ylim=(0, None))
 plots.show(fig, "Eighteen curves against the offset. The owner's dips lowest.", photos)
 assert curves.min(axis=1).argmin() == 2
 
@@ -151,7 +153,7 @@ assert curves.min(axis=1).argmin() == 2
 # P²CA makes it cheaper, by compressing the columns.
 
 # %%
-full = fc.P2CA(n_components=None).fit(gallery, people)
+full = fc.P2CA(n_components=None, columns=None).fit(gallery, people)
 assert np.isclose(full.distances(gallery[0])[0, 1], np.sum((gallery[0] - gallery[1]) ** 2))
 assert np.allclose(full.curves(B)[0, 2], curve(B.T, A.T))
 
@@ -162,7 +164,7 @@ assert np.allclose(full.curves(B)[0, 2], curve(B.T, A.T))
 # as a root mean square (RMS) for each pixel, so that different widths can be compared.
 #
 # **Predict first.** Which will hurt more, turning the head to 90° or moving the lamp to the side?
-# Will all 100 columns of the probe do better than the middle 50?
+# Will all 100 columns of the probe do better than the facing 40?
 
 # %%
 explorers.slide_a_probe(photos)
@@ -179,10 +181,9 @@ explorers.slide_a_probe(photos)
 #
 # ## The offset measures the yaw
 #
-# A column is a fixed step of bearing, so the winning offset says which bearing lies in the middle
-# of the probe. The head has turned further than that, because the crop follows the face as it
-# swings sideways, and the library allows for it. The paper makes no use of the offset, but it is a
-# good check that the match is right for the right reason.
+# Each column of a texture belongs to one yaw, so the winning offset says how far the head has
+# turned. The paper makes no use of that, but it is a good check that the match is right for the
+# right reason. (The measured yaw chose the probe's strip, but Eq. 3 may put it anywhere.)
 
 # %%
 result = fc.identify(photos, "p2ca")
@@ -203,12 +204,51 @@ ax.set(
 plots.show(fig, "The implied yaw follows the true one along the diagonal.", photos)
 
 miss = np.median(abs(result.yaws - asked))
-assert miss < 10 and side[abs(result.yaws - asked) > 30].mean() > 0.5
+assert miss < 10 and np.mean(abs(result.yaws - asked) > 30) < 0.03
 say(f"The median miss is {miss:.0f}°, which includes each person's error in taking the pose.")
 
 # %% [markdown]
-# Most of the wild misses are under the side lamp. Half of the face is then in shadow, and the probe
-# slides off to wherever the texture has the same pattern of light and dark.
+# Wild misses are rare, even under the side lamp. Finding the place is easier than finding the name.
+#
+# ## Does it know its own photos?
+#
+# Before any experiment, run the test that a sound recogniser cannot fail: probe it with the very
+# photos that it enrolled. Here we do so for the paper's recipe, and for the mixture that lesson 05
+# warned of: the same photos unwrapped onto a cylinder, and the middle of a flat probe. We plot how
+# far each photo is from its *own* texture, at the best offset.
+
+# %%
+own = photos.where("split == 'enrol'")
+yaws, owner_of = own.meta["measured_yaw"].to_numpy(), np.searchsorted(people, own.meta["subject"])
+cylinders = [unwrapped_views(own.images[rows], yaws[rows]) for rows in own.views().values()]
+recipes = {
+    "cylinder, middle of a flat probe": (cylinders, middle(own.images, 60)),
+    "cylinder, unwrapped probe": (cylinders, own.unwrapped(60)),
+    "joined photos, facing strip": (gallery, own.facing()),
+}
+misfit, known = {}, {}
+for name, (textures, strips) in recipes.items():
+    distances = fc.P2CA(columns=None).fit(textures, people).distances(strips)
+    misfit[name] = np.sqrt(distances[range(len(strips)), owner_of] / strips[0].size)
+    known[name] = np.mean(distances.argmin(axis=1) == owner_of)
+
+# %%
+misfit = pd.DataFrame(misfit).groupby(own.meta["yaw"]).mean()
+ax = misfit.plot(style=["s--", "^:", "o-"], xticks=misfit.index, ylim=(0, None), figsize=(8, 2.8))
+ax.set(xlabel="yaw (degrees)", ylabel="RMS difference (grey)")
+ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+plots.show(ax.figure, "Only the mixed geometry fits turned photos badly.", photos)
+
+table(pd.Series(known).to_frame("own photos named rightly"), "{:.0%}")
+mixed, unwrapped, joined = (misfit[name] for name in recipes)
+assert (mixed[[-45, 45]] > 1.3 * unwrapped[[-45, 45]]).all() and (joined < mixed).all()
+assert known["joined photos, facing strip"] >= 0.95 > known["cylinder, middle of a flat probe"]
+
+# %% [markdown]
+# The mixture fits a frontal photo, and misfits a turned one: at ±45° by the nose, and at ±90° by
+# the backdrop beside it. It cannot even name all of its own photos. Had we skipped this test, we
+# would have blamed the paper for our own mistake. [Lesson 07](07_real_faces.ipynb) shows what the
+# mixture costs on real faces.
 #
 # ## The paper's Tables 1 and 2
 #
@@ -265,7 +305,7 @@ say(
 
 # %% [markdown]
 # Do not read much into any one dot: in Table 1, one probe is worth 5.6 points. Nor should our level
-# equal the paper's, as these are other people, cropped and stitched by a program and not by hand.
+# equal the paper's, as these are other people, cropped and joined by a program and not by hand.
 # Two things carry over: profiles are recognised too, and changing the light costs dearly.
 #
 # > **Our reading.** The paper's Table 1 adds up to 149 of 162, or 91.98%, while its Table 3 says
@@ -304,9 +344,9 @@ for ax, lights in zip(axes, published, strict=True):
     for protocol, shift, marker in [("overlapping", -0.15, "^"), ("second sitting", 0.15, "o")]:
         summaries = [rates[lights, protocol, name].summary for name in methods]
         plots.intervals(ax, list(methods), summaries, shift, label=protocol, marker=marker)
-    ax.plot(third.loc[lights, "the paper"], range(3), "s", c=plots.GREY, label="paper")
+    ax.plot(third.loc[lights, "the paper"], range(3), "s", c=plots.GREY, label="the paper")
     ax.set(title=lights, xlabel="rank-1 accuracy", xlim=(0, 1))
-axes[1].legend(loc="upper right")
+fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
 plots.show(fig, "Three methods under both protocols.", "simulated, and the paper's numbers")
 
 # %%
@@ -318,7 +358,7 @@ say(
 
 for lights, theirs in zip(published, (20, 15), strict=True):
     lead = rates[lights, "second sitting", "P²CA"] - rates[lights, "second sitting", "PCA"]
-    assert 100 * lead.value < theirs - 5
+    assert (lead.interval[0] > 0) == (lights == "natural light")
     points, low, high = (round(100 * rate) for rate in lead.summary)
     say(
         f"In {lights}, P²CA minus PCA is {points:+} points ({low:+} to {high:+}). Paper: +{theirs}."
@@ -326,50 +366,41 @@ for lights, theirs in zip(published, (20, 15), strict=True):
 
 # %% [markdown]
 # The brackets are 95% intervals. Where one includes zero, we cannot say which method is better.
-# **The paper's large lead over PCA does not appear here.** Our PCA scores about what theirs did;
-# it is our P²CA that falls short. The last experiment below shows how much it depends on alignment,
-# and the paper aligned its textures by hand.
+# **In one light, P²CA does beat PCA, by a margin near the paper's.** Under our two lamps its lead
+# melts away, where the paper kept 15 points. Our lamps are guesses at theirs, so that may be the
+# simulator's doing; no real set of ours has three lights to settle it.
 #
-# An average can hide a pattern, though. Split it by yaw.
+# Where does the lead come from? Split the natural light by yaw.
 
 # %%
-both = pd.DataFrame(
-    {n: found["second sitting", n].outcomes.groupby("yaw").correct.mean() for n in ("PCA", "P²CA")}
-)
+natural = {name: under("natural light", found["second sitting", name]) for name in ("PCA", "P²CA")}
+both = pd.DataFrame({name: rows.groupby("yaw").correct.mean() for name, rows in natural.items()})
 enrolled = both.index % 45 == 0
 
-ax = both.plot(style=["s--", "o-"], xticks=both.index, ylim=(0, 1), figsize=(7, 2.8))
+ax = both.plot(style=["s--", "o-"], xticks=both.index, ylim=(0, 1.04), figsize=(7, 2.8))
 ax.vlines(both.index[enrolled], 0, 1, color="0.92", lw=14, zorder=0, label="enrolled yaws")
-ax.set(xlabel="yaw (degrees)", ylabel="rank-1, three lights")
+ax.set(xlabel="yaw (degrees)", ylabel="rank-1, natural light")
 ax.legend(loc="lower center", ncols=3)
 plots.percent(ax.yaxis)
-plots.show(ax.figure, "PCA wins at the enrolled yaws, and P²CA between them.", photos)
+plots.show(ax.figure, "The two are level at the enrolled yaws; between them PCA falls.", photos)
 
 lead = both["P²CA"] - both["PCA"]
-assert lead[enrolled].mean() < -0.05 and lead[~enrolled].mean() > 0.05
-assert abs(lead.mean()) < 0.08
+assert abs(lead[enrolled].mean()) < 0.08 and lead[~enrolled].mean() > 0.15
 
 # %% [markdown]
-# **PCA wins at the enrolled yaws, and P²CA between them.** PCA compares a photo with a photo, which
-# is hard to beat when their yaws agree, and poor when they do not. P²CA compares a photo with a
-# texture, which is never exact but can slide to any yaw. [Lesson 07](07_real_faces.ipynb) looks for
-# the same pattern on real faces, and [the report](report.ipynb) tests it further.
+# **P²CA's lead lies between the enrolled yaws.** PCA compares a photo with a photo, which is hard
+# to beat when their yaws agree, and poor when they do not. P²CA can slide to any yaw.
+# [Lesson 07](07_real_faces.ipynb) looks for the same pattern on real faces.
 #
 # ## What the paper leaves open
 #
 # The paper gives neither $M$ nor how much of the probe to match. Here is what each does to the
 # accuracy.
 
-
 # %%
-def accuracy(model):
-    """The share of all probes named rightly. One in which no face was found is a miss."""
-    return np.sum(model.predict(probes.images) == probes.meta["subject"]) / len(result.outcomes)
-
-
-counts, widths = [1, 2, 5, 10, M, 122], [2, 10, 30, WIDTH, 70, 100]
-by_count = [accuracy(fc.P2CA(count, WIDTH).fit(gallery, people)) for count in counts]
-by_width = [accuracy(fc.P2CA(M, width).fit(gallery, people)) for width in widths]
+counts, widths = [1, 2, 5, 10, M, 122], [2, 10, 20, WIDTH, 70, 100]
+by_count = [fc.identify(photos, "p2ca", n_components=count).accuracy for count in counts]
+by_width = [fc.identify(photos, "p2ca", columns=width).accuracy for width in widths]
 
 # %%
 fig, (left, right) = plt.subplots(1, 2, sharey=True, figsize=(8, 2.8))
@@ -382,7 +413,7 @@ left.set_xticks(counts, counts)
 right.set(xlabel="matched columns p", xticks=widths)
 plots.percent(left.yaxis)
 plots.show(fig, "Accuracy levels off with more vectors, and peaks at a middling width.", photos)
-assert abs(by_count[-1] - result.accuracy) < 0.04 and by_width[-1] < result.accuracy - 0.05
+assert abs(by_count[-1] - result.accuracy) < 0.04 and max(by_width) > by_width[-1]
 
 # %% [markdown]
 # Thirty vectors do about as well as all 122, so the compression is nearly free, but it buys no
@@ -390,7 +421,7 @@ assert abs(by_count[-1] - result.accuracy) < 0.04 and by_width[-1] < result.accu
 # the sides, where a photo is not a shifted texture. Even two columns do far better than guessing:
 # the heights and greys of hair, brow and chin say a lot when there are only 18 people.
 #
-# > **Our reading.** We match the middle 50 columns with $M = 30$. We did not pick them from these
+# > **Our reading.** We match the facing 40 columns with $M = 30$. We did not pick them from these
 # > curves, which would be choosing on the test. They were chosen on other simulated people, and on
 # > half of the people in lesson 07's real photos.
 #
@@ -398,18 +429,19 @@ assert abs(by_count[-1] - result.accuracy) < 0.04 and by_width[-1] < result.accu
 #
 # Eq. 3 searches sideways and in no other way. Let us crop every probe slightly wrongly, leave a
 # pale wall behind the head, and take the three lights one at a time. For contrast, we also swap the
-# stitched gallery for one unwrapped from 3D heads, as the paper hopes to.
+# joined photos for textures unwrapped from 3D heads, as the paper hopes to, and unwrap the probes
+# to match.
 
 # %%
-wall = np.where(probes.masks, probes.images, 0.85)
-scanned = [unwrapped_head(seed=0, number=number)[0] for number in range(len(people))]
+strips, wall = probes.facing(), np.where(probes.masks, probes.images, 0.85)
+scanned = [unwrapped_head(0, number, WIDEST)[0] for number in range(len(people))]
 named = {
     "as before": result.predicted,
-    "gallery from 3D heads": fc.P2CA(M, WIDTH).fit(scanned, people).predict(probes.images),
-    "4 pixels to the side": model.predict(np.roll(probes.images, 4, axis=2)),
-    "4 pixels too low": model.predict(np.roll(probes.images, 4, axis=1)),
-    "wall left in": model.predict(wall),
-    "wall left in, all 100 columns": fc.P2CA(M).fit(gallery, people).predict(wall),
+    "gallery from 3D heads": fc.P2CA().fit(scanned, people).predict(probes.unwrapped()),
+    "4 pixels to the side": model.predict(probes.facing(WIDTH + 8)[..., :WIDTH]),
+    "4 pixels too low": model.predict(np.roll(strips, 4, axis=1)),
+    "all 100 columns": fc.P2CA(columns=None).fit(gallery, people).predict(probes.images),
+    "all 100, wall left in": fc.P2CA(columns=None).fit(gallery, people).predict(wall),
 }
 truth = probes.meta["subject"].to_numpy()
 trials = {name: accuracy_estimate(names == truth, truth) for name, names in named.items()}
@@ -425,13 +457,13 @@ plots.show(fig, "A sideways shift is harmless. Low rows, a wall and a side lamp 
 
 change = {name: trial.value - trials["as before"].value for name, trial in trials.items()}
 assert abs(change["4 pixels to the side"]) < 0.06 and change["4 pixels too low"] < -0.15
-assert change["wall left in, all 100 columns"] < -0.25 and change["side light only"] < -0.1
+assert change["all 100, wall left in"] < -0.25 and change["side light only"] < -0.1
 assert abs(change["gallery from 3D heads"]) < 0.15
 
 # %% [markdown]
 # Four pixels are about 6 mm. Sideways, the search absorbs them. Downwards, brows are compared with
-# eyelids, and nothing in Eq. 3 can put that right. The wall does some harm, and far more when the
-# whole probe is matched, since the winner is then whoever looks most like a wall. And under the
+# eyelids, and nothing in Eq. 3 can put that right. A whole probe survives only while its backdrop
+# is blanked; with the wall left in, the winner is whoever looks most like a wall. And under the
 # side lamp, one person in two lights can differ by more than two people in one light. The gallery
 # from 3D heads is no cure: most of the trouble is in the probes.
 #
@@ -479,7 +511,7 @@ exercises.exposure_free_curve.check(exposure_free_curve)
 
 # %%
 natural = probes.where("light == 'natural'")
-low = np.roll(natural.images, 4, axis=1)
+low = np.roll(natural.facing(), 4, axis=1)
 searched_accuracy = ...
 
 exercises.searched_accuracy.check(searched_accuracy, photos)
@@ -490,8 +522,9 @@ exercises.searched_accuracy.check(searched_accuracy, photos)
 # - The signature of a piece is a piece of the signature, so a photo can be matched to a texture.
 # - Eq. 3 slides one along the other. The lowest point gives a name, and its offset gives a yaw.
 # - With all $m$ vectors this is template matching on pixels. Fewer make it cheaper, not better.
-# - Ask whether the test photos were used for enrolment, and what a silly baseline scores.
-# - P²CA beats PCA between the enrolled yaws, and loses at them.
+# - First check that a recogniser knows its own enrolment photos. Then keep them out of the test,
+#   and ask what a silly baseline scores.
+# - In one light P²CA beats PCA, and it does so between the enrolled yaws.
 # - Eq. 3 forgives a sideways shift and nothing else: not rows, not the backdrop, not the light.
 #
 # Next: [lesson 07](07_real_faces.ipynb) tries both papers' methods on real people.

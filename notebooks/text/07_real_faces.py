@@ -29,7 +29,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.identifiers import textures
 from facecore.experiments.measured import measured
 from facecore.sources.scans import misaligned
 from facecore.teaching import plots
@@ -80,8 +79,8 @@ if scans:
 
 # %% [markdown]
 # They are faces, but melted ones. The eyes are dents and the lips are nearly gone. Notice also the
-# rejected scans: a pipeline can lower any error rate by refusing its hard cases, so that count
-# belongs beside every result.
+# rejected scans: a pipeline could lower any error rate by refusing its hard cases. So every pair
+# with a rejected scan counts as a non-match, which for a genuine pair is an error.
 #
 # ## Eigensurfaces on a games sensor
 #
@@ -102,7 +101,10 @@ fig.legend(loc="outside upper center", ncols=2)
 plots.show(fig, "Each system has a far higher EER on the real scans.", "simulated and real")
 
 stored = kinect["value"]
-say(f"**{stored['eigensurface']:.0%}**, with {stored['rejected']:.0%} of the scans rejected.")
+say(
+    f"**{stored['eigensurface']:.0%}**, with {stored['rejected']:.0%} of the scans rejected. Over "
+    f"the accepted ones alone it would look like {stored['eigensurface, accepted scans']:.0%}."
+)
 assert 0.2 < stored["eigensurface"] < 0.35 and stored[systems[1]] < stored[systems[2]]
 
 # %%
@@ -153,8 +155,8 @@ crimes = {
 eers = {name: fc.verify(each, "eigensurface").estimate for name, each in crimes.items()}
 
 fig, ax = plt.subplots(figsize=(8, 2.4))
-rates = [*(eer.summary for eer in eers.values()), kinect.loc["eigensurface"]]
-plots.intervals(ax, [*eers, "RAP3DF (real)"], rates)
+rates = [*(eer.summary for eer in eers.values()), kinect.loc["eigensurface, accepted scans"]]
+plots.intervals(ax, [*eers, "RAP3DF (real), accepted scans"], rates)
 ax.set(xlabel="equal error rate of the paper's best system", xlim=(0, 0.45))
 plots.show(fig, "Each fault raises the simulated EER towards the real one.", "simulated and real")
 assert eers["as simulated"].value < eers["4 mm steps"].value < eers["both"].value
@@ -193,7 +195,7 @@ if photos:
     order = probes.meta.sort_values(["subject", "yaw"])
     sheet = plots.photo_sheet(probes.images[order.index], order["yaw"].map("{:+.0f}°".format))
     plots.show(sheet, "Three people's probes from Pointing'04.", photos)
-    plots.show(plots.photo_sheet(*textures(photos), columns=5), "All fifteen textures.", photos)
+    plots.show(plots.photo_sheet(*photos.textures(), columns=5), "All fifteen textures.", photos)
 
 # %% [markdown]
 # Person 02's second series is zoomed and overexposed, and three people wear glasses in one series
@@ -214,8 +216,7 @@ figure = compare(results, [], "rank-1 accuracy")
 plots.show(figure, "Rank-1 accuracy of three methods on three sets.", "simulated and real")
 
 pointing, london = results["Pointing'04 (real)"]["value"], results["London (real)"]["value"]
-assert pointing["P²CA"] > 0.55 and abs(pointing["P²CA"] - pointing["PCA"]) < 0.1
-assert london["PCA"] > london["P²CA"] + 0.2
+assert pointing["P²CA"] > pointing["PCA"] + 0.1 and abs(london["P²CA"] - london["PCA"]) < 0.05
 
 # %%
 if photos:
@@ -224,8 +225,8 @@ if photos:
     assert abs(named.accuracy - pointing["P²CA"]) < 0.02
 
 # %% [markdown]
-# P²CA does carry over to real photos. But the paper has it twenty points ahead of PCA, and here it
-# is no better on one set and loses badly on the other. Did we get it wrong?
+# P²CA does carry over to real photos. On Pointing'04 it leads PCA by nearly the paper's twenty
+# points. On London it has no lead at all. Which set should we believe?
 #
 # ## Break it: choose the probes, choose the winner
 #
@@ -238,19 +239,37 @@ parts = {
     for title, data in sets.items()
 }
 figure = compare(parts, ["P²CA", "PCA"], "rank-1 accuracy")
-plots.show(figure, "PCA wins at enrolled yaws, and P²CA between them.", "simulated and real")
+plots.show(
+    figure, "The two are close at enrolled yaws, and P²CA wins between.", "simulated and real"
+)
 
 for part in parts.values():
-    p2ca_at, pca_at, p2ca_between, pca_between = part["value"]
-    assert pca_at > p2ca_at and not pca_between > p2ca_between
+    lead = part["value"].to_numpy().reshape(-1, 2) @ [1, -1]  # at enrolled yaws, then between
+    assert abs(lead[0]) < 0.12 and (lead[1:] > lead[0] + 0.1).all()
 
 # %% [markdown]
-# There is the answer. When PCA has a photo at the right yaw, comparing photo with photo is hard to
-# beat. Between its views it falls off, while P²CA just slides a little further. (On Pointing'04
-# alone the intervals overlap; the simulated set is big enough to decide.)
+# Both. When PCA has a photo at the right yaw, comparing photo with photo is hard to beat. Between
+# its views it falls off, while P²CA just slides a little further. So the mix of probes can give
+# P²CA a large lead or none, with no cheating at all. A result is a statement about a method *and*
+# a protocol.
 #
-# Either method can be made the winner by the mix of probes, with no cheating at all. A result is a
-# statement about a method *and* a protocol.
+# It is also a statement about our code. Here is what mixing two geometries (lessons 05 and 06)
+# would have done to these same photos.
+
+# %%
+recipes = ["joined photos, facing columns", "cylinder, probe unwrapped", "cylinder, probe flat"]
+parts = {title: measured("photo causes", data) for title, data in sets.items()}
+figure = compare(parts, recipes, "rank-1 accuracy")
+plots.show(figure, "A flat probe on a cylinder fails once the head turns.", "simulated and real")
+
+rate = parts["London (real)"]["value"]
+assert (
+    rate[f"45°: {recipes[2]}"] < min(rate[f"0°: {recipes[2]}"], rate[f"45°: {recipes[1]}"]) - 0.15
+)
+
+# %% [markdown]
+# Each row is a yaw, to either side. On London the mixture holds up at 0° and drops sharply at 45°.
+# When a paper's result will not reproduce, suspect your own version first.
 #
 # One more caution. Those intervals on Pointing'04 are wide, though it has 135 probes. That is
 # because it has only 15 people, and a person who is hard at one yaw is hard at most of them.
@@ -289,7 +308,7 @@ exercises.fair_accuracy.check(fair_accuracy)
 # ## What to remember
 #
 # - Fix the protocol first, look at a contact sheet second, and measure third.
-# - Report what was rejected beside what was measured.
+# - Count what was rejected as an error, and report it beside the rate.
 # - Eigensurfaces need a good scanner and good orientation. Gradients need them most.
 # - P²CA's advantage over PCA lies at yaws that were never enrolled.
 # - To explain a drop, reproduce it: spoil good data in one way at a time.

@@ -136,7 +136,8 @@ source(fisher_directions)
 # $S_W$ needs several scans of each training person, and the paper's split has one. We can make four
 # *synthetic* ones, by mirroring and slightly misaligning it, which the library does unasked. Or the
 # simulator can scan each person under four more conditions. Either way PCA must get the same scans,
-# or we would be crediting the method with what the data did. Here are the EERs.
+# or we would be crediting the method with what the data did. Here are the EERs, with the paper's
+# own single scans in the first row.
 
 # %%
 training = {
@@ -144,16 +145,22 @@ training = {
     "five captures": fc.simulate_scans(train_captures=5),
 }
 rivals = {
-    method: {n: fc.verify(s, method, representation="depth").estimate for n, s in training.items()}
-    for method in ("eigensurface", "fishersurface")
+    name: {n: fc.verify(s, method, representation="depth").estimate for n, s in training.items()}
+    for name, method in [("PCA", "eigensurface"), ("Fisher", "fishersurface")]
 }
-table(pd.DataFrame(rivals).map("{:.1%}".format))
-copies, captures = rivals["fishersurface"].values()
-assert captures.value < min(copies.value, rivals["eigensurface"]["five captures"].value)
+plain = fc.verify(scans, "eigensurface", representation="depth").estimate
+cells = pd.DataFrame(rivals, ["one scan", *training]).map("{:.1%}".format, na_action="ignore")
+cells.loc["one scan"] = [f"{plain:.1%}", "cannot be trained"]
+table(cells)
+
+copies, captures = rivals["Fisher"].values()
+assert (copies - plain).interval[0] < 0 < (copies - plain).interval[1]
+assert captures.value < min(copies.value, plain.value, rivals["PCA"]["five captures"].value)
 
 # %% [markdown]
-# Fisher does better with further captures than with copies. It can only learn to ignore what it has
-# been shown, and a mirror never smiles.
+# Mind the first row. With copies, Fisher beats PCA only because the copies *harm* PCA: plain PCA
+# on the single scans is as good. Fisher earns its place with further captures. It can only learn
+# to ignore what it has been shown, and a mirror never smiles.
 #
 # ## Third way: compare what was measured
 #
@@ -269,29 +276,31 @@ assert default.eer <= min(0.02, best_of_52 / 4)
 # three simulated databases (seeds 0 to 2) and on RAP3DF, the coarse real scans of
 # [lesson 07](07_real_faces.ipynb), read from the table that `facecore measure` writes. The settings
 # are the same throughout. They were chosen on other simulator seeds, and on pairs of RAP3DF's
-# training people (with half of its test people standing in as their training set). The second row
-# is the paper's method on exactly the depth maps, copies included, that Fisher gets. Mind the two
+# training people (with half of its test people standing in as their training set), but we saw
+# its test rate while the methods still changed. The second row
+# is the best simple rival, and the third is the same on exactly the depth maps, copies included, that Fisher gets. Mind the two
 # scales.
 
 # %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(8, 4.2), sharey=True)
+fig, (left, right) = plt.subplots(1, 2, figsize=(8, 4.5), sharey=True)
 for seed in range(3):
     rates = measured("scan ladder", f"seed {seed}")
     plots.intervals(left, rates.index, rates, shift=0.22 * (seed - 1), label=f"seed {seed}")
 real = measured("scan ladder", "RAP3DF")
 plots.intervals(right, real.index, real, color=plots.RED)
 for ax, title in [(left, "simulated"), (right, "real: RAP3DF")]:
-    ax.axhline(3.5, color=plots.GREY, linewidth=0.8)
+    ax.axhline(4.5, color=plots.GREY, linewidth=0.8)
     ax.set(title=title, xlabel="EER, with its 95% interval", xlim=(0, None))
 left.legend(loc="lower right")
 plots.show(fig, "The EER of each method and step, on two scales.", "simulated and real: RAP3DF")
 
-eer, lost = real["value"], measured("scan results", "RAP3DF")["value"]["rejected"]
+eer, kinect = real["value"], measured("scan results", "RAP3DF")["value"]
 say(
-    f"On RAP3DF the EER goes from {eer['eigensurfaces']:.1%} to **{eer['+ cohort']:.1%}**, with "
-    f"{lost:.1%} of the scans rejected before any method saw them."
+    f"On RAP3DF the EER goes from {eer['eigensurfaces']:.1%} to **{eer['+ cohort']:.1%}**. That "
+    f"counts the {kinect['rejected']:.1%} of scans in which no face was found as non-matches; over "
+    f"the others it is {kinect['default, accepted scans']:.1%}."
 )
-assert eer["+ cohort"] <= 0.15 and eer["+ whitening"] < eer["+ regions"] < eer["measured slopes"]
+assert eer["+ cohort"] < 0.18 and eer["+ whitening"] < eer["+ regions"] < eer["measured slopes"]
 
 # %% [markdown]
 # The two panels tell different stories. In simulation, regions do most of the work. Real scans

@@ -97,7 +97,7 @@ table(pd.DataFrame(vectors, ["top row", "bottom row"]), "{:.2f}")
 # > training people happened not to vary is not trusted without limit.
 #
 # LDA needs several captures of each training person, and the gallery has one texture each. Ours
-# come from ten further simulated people, each stitched four times under three lights. That is
+# come from ten further simulated people, each joined four times under three lights. That is
 # extra data, so PCA and P²CA will get the same photos, in rows of their own on the chart below.
 
 # %%
@@ -110,7 +110,7 @@ say(
 assert gain.value > 0
 
 # %% [markdown]
-# The authors' hunch was sound, but many errors remain. A projection treats every column alike,
+# The authors' hunch was sound, but errors remain. A projection treats every column alike,
 # while a shadow falls on some columns and spares others. We need something local.
 #
 # ## Compare patches, with the nearest view
@@ -119,8 +119,8 @@ assert gain.value > 0
 # one number. The cosine between two patches, each taken as a vector, ignores gain. So cut both
 # faces into overlapping patches of 16 by 16 pixels, take the cosine of each pair, and average.
 #
-# Compare with what? A stitched texture has lost the outline of the nose and chin, and it is curved
-# where the probe is flat. The enrolled photos have neither fault. The *face finder*, which crops
+# Compare with what? A texture keeps only a strip of each photo, and has lost the outline of the
+# nose and chin. The enrolled photos have it all. The *face finder*, which crops
 # every photo, also measures each probe's yaw from its pixels, so we can pick each person's nearest
 # view.
 #
@@ -266,23 +266,24 @@ plots.show(fig, alt, "simulated and real: Pointing'04, London")
 value = pd.DataFrame({data: rows["value"] for data, rows in ladder.items()})
 assert abs(value["seed 0"].iloc[-1] - best.accuracy) < 0.01  # the stored chart is up to date
 assert (abs(value.loc["P²CA, extra data"] - value.loc["P²CA"]) < 0.02).all()
-assert (value.loc["Partial LDA, extra data"] > value.loc["P²CA"]).all()
+lda_gain = value.loc["Partial LDA, extra data"] - value.loc["P²CA"]
+assert lda_gain["seed 0"] > 0.15 and (lda_gain.drop("seed 0") <= 0).all()
 assert value.loc["Patches of the nearest view", "seed 0"] < value.loc["P²CA", "seed 0"]
 assert (value.loc["+ let patches move"] > value.loc["+ edge directions"]).all()
 assert (value.iloc[-1] - value.loc["+ let patches move"]).between(0, 0.07).all()
 
 # %% [markdown]
 # - **Extra data does nothing for PCA or P²CA.** Partial LDA's gain comes from knowing whose each
-#   texture is. It learnt from simulated people only, yet it helps on London; on Pointing'04 the
-#   gain is too small to trust.
+#   texture is. It has learnt to ignore our simulator's lamps, and that is all: the real sets have
+#   one light each, and there it gains nothing.
 # - **Patches of greys are only a start.** Under the simulated lamps they do worse than P²CA.
 # - **Turning and moving are the large steps.** Both are about alignment. Much of what looked like
 #   a problem of light was a problem of putting like beside like.
 # - **Blending and voting are small steps**, within the intervals of any one set. We keep them
 #   because they helped on the people that the settings were chosen on.
 # - **London is easy.** Its probes were taken in the same sitting, with the same light and hair, so
-#   even PCA does well. An interval of no width there means only that these 51 people produced no
-#   error.
+#   even PCA does well. A perfect score there means only that these 51 people produced no error,
+#   and its interval says so.
 #
 # The settings were chosen on other simulated people and on half of each real set, so the real
 # results are a little optimistic; [the reference page](../docs/photos.md) has the details. Modern
@@ -384,8 +385,8 @@ exercises.from_one_photo.check(from_one_photo, photos)
 # ## What to remember
 #
 # - In grey values, a change of light can be larger than a change of person.
-# - Partial LDA swaps $C$ for the ratio of two scatters. It helps, and the baselines must get its
-#   extra data before you can say so.
+# - Partial LDA swaps $C$ for the ratio of two scatters. It helps when the light changes, and the
+#   baselines must get its extra data before you can say so.
 # - Edge directions ignore most of the light, but need exact alignment. Turned views and moving
 #   patches supply it.
 # - Ideas interact, so the size of a step depends on the order of the ladder.
