@@ -1,6 +1,6 @@
 """Every testable claim of Rama and Tarrés; the report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
@@ -90,7 +90,8 @@ def _affordable(enrolled: pd.DataFrame) -> int:
 def _spread_over_yaws(p: Probes) -> Estimate:
     poses = p.common("pose", p.across_poses())
     rates = [p.rate(f"same_light and pose == {pose}") for pose in poses]
-    return greatest(a - b for a, b in permutations(rates, 2))
+    spread = greatest(a - b for a, b in permutations(rates, 2))
+    return replace(spread, interval=(max(spread.interval[0], 0.0), spread.interval[1]))
 
 
 def _harm_of_side_lamp(p: Probes) -> Estimate:

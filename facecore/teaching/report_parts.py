@@ -37,11 +37,11 @@ def count_files(faces: ScanSet | PhotoSet, noun: str) -> None:
 
 
 def tally(claims: dict[str, Claim], results: pd.DataFrame) -> str:
-    """One sentence that counts the verdicts. A published rate gets none."""
-    judged = verdicts(claims, results)[[claim.published is None for claim in claims.values()]]
-    counts = judged.value_counts().reindex(list(MARKS)).dropna()
-    listed = ", ".join(f"{n:.0f} “{verdict}”" for verdict, n in counts.items())
-    return f"The verdicts on its {len(judged)} claims: {listed}."
+    """The verdicts, counted in words. A published rate gets none."""
+    counts = verdicts(claims, results).value_counts()
+    words = {"holds": "hold", "does not hold": "do not", "undecided": "are undecided"}
+    held, failed, undecided = (f"{counts.get(key, 0)} {text}" for key, text in words.items())
+    return f"{held}, {failed} and {undecided}"
 
 
 def claims_table(claims: dict[str, Claim], columns: dict[str, pd.DataFrame], name: str) -> None:

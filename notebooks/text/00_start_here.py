@@ -121,9 +121,9 @@ assert 0.02 < result.eer < 0.15
 # photos. So they use 3D only to **enrol** a person, which means putting them on file. The head is
 # unwrapped from side to side, like the label off a tin, into a **texture**.
 #
-# A later photo, the **probe**, shows just a part of that label. Slide it along until it fits.
-# We enrol 18 people. Of a probe we slide only the strip in which the head faces the camera. *Yaw*
-# is how far a head is turned, in degrees.
+# A later photo, the **probe**, shows just a part of that label. Slide it along until it fits. We
+# enrol 18 people. Of a probe we slide only the strip in which the head faces the camera. *Yaw* is
+# how far a head is turned, in degrees.
 
 # %%
 photos = fc.simulate_photos()

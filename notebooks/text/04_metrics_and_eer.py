@@ -211,15 +211,14 @@ assert np.allclose([low, high], depth["euclidean"].interval, atol=0.01)
 say(f"Our draws give {low:.0%} to {high:.0%}, and the library {depth['euclidean'].estimate:.0%}.")
 
 # %% [markdown]
-# The plain bootstrap has a blind spot. If three people give no error, no draw of them does, and
-# the interval shrinks to "0% to 0%". So the library's `.estimate` asks how many independent coin
-# tosses would spread as widely as the draws do, and gives the textbook interval for that many. A
-# perfect score from three people then counts as three tosses, and proves next to nothing.
+# The plain bootstrap has a blind spot. If three people give no error, no draw of them does, and the
+# interval shrinks to "0% to 0%". So the library's `.estimate` asks how many independent coin tosses
+# would spread as widely as the draws do, and gives the textbook interval for that many. A perfect
+# score from three people then counts as three tosses, and proves next to nothing.
 #
-# It makes 1,000 draws, the same ones for every system. That
-# matters: to compare two systems, subtract their EERs *within each draw*. A draw full of difficult
-# people hurts both, and that shared luck cancels. Two intervals can overlap while the difference is
-# clear.
+# It makes 1,000 draws, the same ones for every system. That matters: to compare two systems,
+# subtract their EERs *within each draw*. A draw full of difficult people hurts both, and that
+# shared luck cancels. Two intervals can overlap while the difference is clear.
 
 # %%
 plain, whitened = depth["euclidean"].estimate, depth["mahalanobis"].estimate

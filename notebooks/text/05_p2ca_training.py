@@ -115,8 +115,8 @@ explorers.turn_a_head()
 # unwrapped. Each just gives the strip in which the head faces the camera.
 #
 # How wide is a strip? The views are 45° apart, so each must cover 22.5° to either side. A head's
-# radius is about 50 pixels, which makes $2 \times 50 \sin 22.5° \approx 38$ columns. That is
-# nearly the 40 between the eyes, so the first joins do fall at the eyes.
+# radius is about 50 pixels, which makes $2 \times 50 \sin 22.5° \approx 38$ columns. That is nearly
+# the 40 between the eyes, so the first joins do fall at the eyes.
 #
 # Where is a strip? A crop is centred on the face, so in a turned photo the part that faces the
 # camera lies off centre, towards the ear. `facing` cuts there, by the yaw that was measured from
@@ -135,8 +135,8 @@ plots.show(fig, "Five strips of flat photos make nearly the library's texture.",
 assert width == 38 and abs(A[:, 15:-15] - side_by_side).mean() < 0.03
 
 # %% [markdown]
-# That is nearly all. The library allows for people who did not turn by exactly 45°, fades one
-# photo into the next, and keeps a little more of each profile.
+# That is nearly all. The library allows for people who did not turn by exactly 45°, fades one photo
+# into the next, and keeps a little more of each profile.
 #
 # > **Our reading.** We join half-way in yaw, automatically. That puts the outer joins on the cheek,
 # > just in front of the ear. The paper gives 180° but not the number of columns $n$. Ours follows
@@ -151,20 +151,19 @@ assert width == 38 and abs(A[:, 15:-15] - side_by_side).mean() < 0.03
 cylinder, _ = unwrapped_head(seed=0, number=2, columns=WIDEST)
 turned = views.where("yaw == 45")
 tiles = {
-    "flat photo at 45°, middle": turned.images[0, :, 15:85],
-    "the cylinder, same part": cylinder[:, 95:165],
-    "flat photo, facing strip": turned.facing(70)[0],
-    "photo, unwrapped": turned.unwrapped(70)[0],
-    "the cylinder, at 45°": cylinder[:, 122:192],
+    "flat photo at 45°:\nits middle": turned.images[0, :, 15:85],
+    "the cylinder:\nthe same part": cylinder[:, 95:165],
+    "the same photo:\nunwrapped": turned.unwrapped(70)[0],
+    "the cylinder:\naround 45°": cylinder[:, 122:192],
 }
-sheet = plots.photo_sheet(tiles.values(), tiles, columns=5)
+sheet = plots.photo_sheet(tiles.values(), tiles)
 plots.show(sheet, "A flat photo shows the nose from the side, and the cylinder does not.", photos)
 
 # %% [markdown]
 # Compare the first two. At 45° the nose sticks out across the far cheek and the far eye is
 # squeezed. On the cylinder every part is seen from straight ahead, so no shift can make these two
-# agree. A frontal photo has no such trouble, which is why mixing the two geometries shows as a
-# dip at ±45°. The next lesson measures it.
+# agree. The last two do. A frontal photo has no such trouble, which is why mixing the two
+# geometries shows as a dip at ±45°. The next lesson measures it.
 #
 # There are two cures. Keep to the strip that faces the camera, where flat and unrolled nearly
 # agree. And give the probe the texture's geometry: **flat probes for joined photos, unwrapped
@@ -439,8 +438,8 @@ exercises.vectors_for_strangers.check(vectors_needed, photos)
 #
 # - On a cylinder, a turn of the head is a sideways shift. That is nearly true where a head faces
 #   the camera, and false at its sides.
-# - A texture is flat photos joined, as in the paper, or a 3D head unwrapped. A probe must be in
-#   the same geometry.
+# - A texture is flat photos joined, as in the paper, or a 3D head unwrapped. A probe must be in the
+#   same geometry.
 # - P²CA compresses each column on its own. The signature $A^T V$ keeps the columns in order.
 # - The best vectors are the top eigenvectors of $C = \sum_i A_i A_i^T$, because the energy that a
 #   vector keeps is a weighted average of the eigenvalues.

@@ -60,8 +60,8 @@ plots.show(plots.photo_sheet(one.heads, captions), "One person at nine yaws in t
 #
 # The paper's Figure 2 makes the key observation: a probe looks like one stretch of its owner's
 # texture. Which stretch depends on the yaw. The sides of a head are squeezed in a photo, so we
-# match only the $p = 40$ columns that face the camera, framed in orange. The code calls that
-# number `WIDTH`.
+# match only the $p = 40$ columns that face the camera, framed in orange. The code calls that number
+# `WIDTH`.
 
 # %%
 three = one.where("light == 'natural' and yaw in [-60, 0, 30]")
@@ -137,7 +137,8 @@ fig, ax = plt.subplots()
 strangers = ax.plot(np.delete(curves, 2, axis=0).T, color="0.75", lw=1)
 (owner,) = ax.plot(curves[2], lw=2.5)
 ax.legend([owner, strangers[0]], ["the owner", "17 other people"], loc="lower left")
-ax.set(xlabel="offset j (columns)", ylabel="sum of squared differences", ylim=(0, None))
+ax.set(xlabel="offset j (columns)", ylabel="sum of squared differences", yscale="log")
+ax.set_yticks([20, 50, 100, 200, 500], ["20", "50", "100", "200", "500"])
 plots.show(fig, "Eighteen curves against the offset. The owner's dips lowest.", photos)
 assert curves.min(axis=1).argmin() == 2
 
@@ -237,18 +238,18 @@ misfit = pd.DataFrame(misfit).groupby(own.meta["yaw"]).mean()
 ax = misfit.plot(style=["s--", "^:", "o-"], xticks=misfit.index, ylim=(0, None), figsize=(8, 2.8))
 ax.set(xlabel="yaw (degrees)", ylabel="RMS difference (grey)")
 ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-plots.show(ax.figure, "Only the mixed geometry fits turned photos badly.", photos)
+plots.show(ax.figure, "The mixed geometry fits worst, and worse as the head turns.", photos)
 
 table(pd.Series(known).to_frame("own photos named rightly"), "{:.0%}")
 mixed, unwrapped, joined = (misfit[name] for name in recipes)
-assert (mixed[[-45, 45]] > 1.3 * unwrapped[[-45, 45]]).all() and (joined < mixed).all()
+assert (mixed.drop(0) > mixed[0]).all() and (joined < unwrapped).all() and (unwrapped < mixed).all()
 assert known["joined photos, facing strip"] >= 0.95 > known["cylinder, middle of a flat probe"]
 
 # %% [markdown]
-# The mixture fits a frontal photo, and misfits a turned one: at ±45° by the nose, and at ±90° by
-# the backdrop beside it. It cannot even name all of its own photos. Had we skipped this test, we
-# would have blamed the paper for our own mistake. [Lesson 07](07_real_faces.ipynb) shows what the
-# mixture costs on real faces.
+# The mixture fits worst, and worse once the head turns: at ±45° by the nose, and at ±90° by the
+# backdrop beside it. It cannot even name all of its own photos. Had we skipped this test, we would
+# have blamed the paper for our own mistake. [Lesson 07](07_real_faces.ipynb) shows what the mixture
+# costs on real faces.
 #
 # ## The paper's Tables 1 and 2
 #
@@ -305,8 +306,8 @@ say(
 
 # %% [markdown]
 # Do not read much into any one dot: in Table 1, one probe is worth 5.6 points. Nor should our level
-# equal the paper's, as these are other people, cropped and joined by a program and not by hand.
-# Two things carry over: profiles are recognised too, and changing the light costs dearly.
+# equal the paper's, as these are other people, cropped and joined by a program and not by hand. Two
+# things carry over: profiles are recognised too, and changing the light costs dearly.
 #
 # > **Our reading.** The paper's Table 1 adds up to 149 of 162, or 91.98%, while its Table 3 says
 # > 92.59%, which is 150. Its text has 20 people in one place and 18 elsewhere. We use 18, and quote

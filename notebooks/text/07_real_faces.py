@@ -250,8 +250,8 @@ for part in parts.values():
 # %% [markdown]
 # Both. When PCA has a photo at the right yaw, comparing photo with photo is hard to beat. Between
 # its views it falls off, while P²CA just slides a little further. So the mix of probes can give
-# P²CA a large lead or none, with no cheating at all. A result is a statement about a method *and*
-# a protocol.
+# P²CA a large lead or none, with no cheating at all. A result is a statement about a method *and* a
+# protocol.
 #
 # It is also a statement about our code. Here is what mixing two geometries (lessons 05 and 06)
 # would have done to these same photos.

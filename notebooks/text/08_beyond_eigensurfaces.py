@@ -158,9 +158,9 @@ assert (copies - plain).interval[0] < 0 < (copies - plain).interval[1]
 assert captures.value < min(copies.value, plain.value, rivals["PCA"]["five captures"].value)
 
 # %% [markdown]
-# Mind the first row. With copies, Fisher beats PCA only because the copies *harm* PCA: plain PCA
-# on the single scans is as good. Fisher earns its place with further captures. It can only learn
-# to ignore what it has been shown, and a mirror never smiles.
+# Mind the first row. With copies, Fisher beats PCA only because the copies *harm* PCA: plain PCA on
+# the single scans is as good. Only with further captures does Fisher edge ahead. It can only learn to
+# ignore what it has been shown, and a mirror never smiles.
 #
 # ## Third way: compare what was measured
 #
@@ -276,10 +276,9 @@ assert default.eer <= min(0.02, best_of_52 / 4)
 # three simulated databases (seeds 0 to 2) and on RAP3DF, the coarse real scans of
 # [lesson 07](07_real_faces.ipynb), read from the table that `facecore measure` writes. The settings
 # are the same throughout. They were chosen on other simulator seeds, and on pairs of RAP3DF's
-# training people (with half of its test people standing in as their training set), but we saw
-# its test rate while the methods still changed. The second row
-# is the best simple rival, and the third is the same on exactly the depth maps, copies included, that Fisher gets. Mind the two
-# scales.
+# training people (with half of its test people standing in as their training set), but we saw its
+# test rate while the methods still changed. The second row is the best simple rival, and the third
+# is the same on exactly the depth maps, copies included, that Fisher gets. Mind the two scales.
 
 # %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 4.5), sharey=True)

@@ -97,8 +97,8 @@ table(pd.DataFrame(vectors, ["top row", "bottom row"]), "{:.2f}")
 # > training people happened not to vary is not trusted without limit.
 #
 # LDA needs several captures of each training person, and the gallery has one texture each. Ours
-# come from ten further simulated people, each joined four times under three lights. That is
-# extra data, so PCA and P²CA will get the same photos, in rows of their own on the chart below.
+# come from ten further simulated people, each joined four times under three lights. That is extra
+# data, so PCA and P²CA will get the same photos, in rows of their own on the chart below.
 
 # %%
 results = {"P²CA": fc.identify(photos, "p2ca"), "Partial LDA": fc.identify(photos, "plda")}
@@ -110,8 +110,8 @@ say(
 assert gain.value > 0
 
 # %% [markdown]
-# The authors' hunch was sound, but errors remain. A projection treats every column alike,
-# while a shadow falls on some columns and spares others. We need something local.
+# The authors' hunch was sound, but errors remain. A projection treats every column alike, while a
+# shadow falls on some columns and spares others. We need something local.
 #
 # ## Compare patches, with the nearest view
 #
@@ -120,9 +120,8 @@ assert gain.value > 0
 # faces into overlapping patches of 16 by 16 pixels, take the cosine of each pair, and average.
 #
 # Compare with what? A texture keeps only a strip of each photo, and has lost the outline of the
-# nose and chin. The enrolled photos have it all. The *face finder*, which crops
-# every photo, also measures each probe's yaw from its pixels, so we can pick each person's nearest
-# view.
+# nose and chin. The enrolled photos have it all. The *face finder*, which crops every photo, also
+# measures each probe's yaw from its pixels, so we can pick each person's nearest view.
 #
 # ## Turn the view
 #
@@ -282,8 +281,8 @@ assert (value.iloc[-1] - value.loc["+ let patches move"]).between(0, 0.07).all()
 # - **Blending and voting are small steps**, within the intervals of any one set. We keep them
 #   because they helped on the people that the settings were chosen on.
 # - **London is easy.** Its probes were taken in the same sitting, with the same light and hair, so
-#   even PCA does well. A perfect score there means only that these 51 people produced no error,
-#   and its interval says so.
+#   even PCA does well. A perfect score there means only that these 51 people produced no error, and
+#   its interval says so.
 #
 # The settings were chosen on other simulated people and on half of each real set, so the real
 # results are a little optimistic; [the reference page](../docs/photos.md) has the details. Modern

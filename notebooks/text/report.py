@@ -5,67 +5,86 @@
 # one command measures again.*
 #
 # ## Abstract
-
-# %% tags=["hide-input"]
-import os
-
-import matplotlib.pyplot as plt
-import numpy as np
-import pandas as pd
-
-import facecore as fc
-from facecore.experiments import causes, photo_ladder, scan_ladder
-from facecore.experiments.identification import paper_tables
-from facecore.experiments.identifiers import textures
-from facecore.experiments.measured import measured
-from facecore.experiments.photo_claims import PHOTO_CLAIMS, Probes
-from facecore.experiments.scan_claims import SCAN_CLAIMS, Systems
-from facecore.experiments.verdicts import measure, summarise, verdicts
-from facecore.methods.rates import error_curve
-from facecore.teaching import plots
-from facecore.teaching.report_parts import claims_table, compare, contact_sheets, count_files, tally
-from facecore.teaching.report_tables import publish
-from facecore.teaching.text import say
-
-# `facecore report --scans ... --photos ...` sets these, and leaves out the cells that do not apply.
-own_scans, own_photos = os.environ.get("FACECORE_SCANS"), os.environ.get("FACECORE_PHOTOS")
-built_in = not (own_scans or own_photos)
-HERE = "simulated" if built_in else "your data"
-SEEDS = ["seed 0", "seed 1", "seed 2"]
-
-# %% [markdown] tags=["built-in"]
+#
 # We rebuild two methods whose code and data are not public: eigensurfaces [1], which compare 3D
 # scans, and P²CA [2], which enrols in 3D and recognises from one photo. We turn each testable
 # claim of both papers into a measurement with an interval, on simulated people and on three public
 # sets of real faces. Where a claim fails, we change one thing at a time to find out why.
 
-# %% tags=["hide-input", "scans"]
-scans = fc.simulate_scans() if built_in else fc.load_scans(own_scans)
+# %% tags=["hide-input"]
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+import facecore as fc
+from facecore.experiments.identification import paper_tables
+from facecore.experiments.measured import measured
+from facecore.experiments.photo_claims import PHOTO_CLAIMS, Probes
+from facecore.experiments.scan_claims import SCAN_CLAIMS, Systems
+from facecore.experiments.verdicts import measure, verdicts
+from facecore.methods.rates import error_curve
+from facecore.teaching import plots
+from facecore.teaching.report_parts import (
+    MARKS,
+    claims_table,
+    compare,
+    contact_sheets,
+    count_files,
+    tally,
+)
+from facecore.teaching.report_tables import publish
+from facecore.teaching.text import say
+
+BOTH = "simulated and real"
+SEEDS = ["seed 0", "seed 1", "seed 2"]
+SCAN_SETS = {"simulated": "seed 0", "RAP3DF (real)": "RAP3DF"}
+PHOTO_SETS = {"simulated": "seed 0", "Pointing'04 (real)": "Pointing'04", "London (real)": "London"}
+
+
+def stored(topic, sets):
+    return {title: measured(topic, data) for title, data in sets.items()}
+
+
+def rate(rows, name):
+    return "{:.1%} ({:.1%} to {:.1%})".format(*rows.loc[name])
+
+
+# %% tags=["hide-input"]
+scans = fc.simulate_scans()
 systems = Systems(scans)
 scan_claims = measure(SCAN_CLAIMS, systems)
-paper_system, our_verifier = fc.verify(scans, "eigensurface"), fc.verify(scans)
+simulated, kinect = stored("scan results", SCAN_SETS).values()
 say(
-    f"**Eigensurfaces.** On {'simulated' if built_in else 'your'} scans the paper's best system "
-    f"has an equal error rate (EER) of {paper_system.estimate:.1%}; the paper reports 12.7% on its "
-    f"own. {tally(SCAN_CLAIMS, scan_claims)} A verifier that goes beyond the paper has "
-    f"{our_verifier.estimate:.1%}. Scans rejected: {len(scans.rejected)}."
+    f"**Eigensurfaces.** The paper's best system has an equal error rate (EER) of "
+    f"{fc.verify(scans, 'eigensurface').estimate:.1%} on simulated scans, and "
+    f"{rate(kinect, 'eigensurface')} on RAP3DF's coarse real ones; the paper reports 12.7% on its "
+    f"own. A verifier that goes beyond the paper has {rate(simulated, 'default')} and "
+    f"{rate(kinect, 'default')}. In {kinect['value']['rejected']:.1%} of the real scans no face is "
+    f"found, and their pairs count as non-matches. Of the paper's claims, "
+    f"{tally(SCAN_CLAIMS, scan_claims)} on simulated scans; on RAP3DF, "
+    f"{tally(SCAN_CLAIMS, measured('scan claims', 'RAP3DF'))}."
 )
 
-# %% tags=["hide-input", "photos"]
-photos = fc.simulate_photos() if built_in else fc.load_photos(own_photos)
+# %% tags=["hide-input"]
+photos = fc.simulate_photos()
 photo_claims = measure(PHOTO_CLAIMS, Probes(photos))
-p2ca, pca, our_identifier = (fc.identify(photos, *m) for m in [["p2ca"], ["pca"], []])
+simulated, pointing, london = stored("photo results", PHOTO_SETS).values()
 say(
-    f"**P²CA.** On {'simulated' if built_in else 'your'} photos P²CA names {p2ca.estimate:.1%} of "
-    f"the probes, and PCA {pca.estimate:.1%}; the paper reports 75.51% and 60.37% on its own. "
-    f"{tally(PHOTO_CLAIMS, photo_claims)} An identifier that goes beyond the paper names "
-    f"{our_identifier.estimate:.1%}. Photos rejected: {len(photos.rejected)}."
+    f"**P²CA.** On simulated photos it names {rate(photo_claims.iloc[:, :3], 'P1')} of the probes "
+    f"in the enrolment's light, and {rate(simulated, 'p2ca')} under three lights; the paper "
+    f"reports 92.59% and 75.51% on its own. On real photos it names {rate(pointing, 'p2ca')} of "
+    f"Pointing'04, where PCA names {pointing['value']['pca']:.1%}, and {rate(london, 'p2ca')} of "
+    f"London, where PCA names {london['value']['pca']:.1%}. Its lead over PCA is real in one "
+    f"light, and lies between the enrolled yaws; under our three lights we find none. An "
+    f"identifier that goes beyond the paper names {simulated['value']['default']:.1%}, "
+    f"{pointing['value']['default']:.1%} and {london['value']['default']:.1%} of the three sets. "
+    f"Of the paper's claims, {tally(PHOTO_CLAIMS, photo_claims)} on simulated photos."
 )
+assert list(verdicts(PHOTO_CLAIMS, photo_claims)[["P11", "P12"]]) == ["holds", "undecided"]
 
 # %% [markdown]
 # ## Data
-
-# %% [markdown] tags=["built-in"]
+#
 # **Simulated people** stand in for both papers' databases, in the same numbers and conditions: 330
 # scans of 100 people, and 486 probe photos of 18. They derive from MakeHuman's CC0 head. The
 # simulator gives raw scans and photos, which are oriented and cropped like anybody's files. Its
@@ -79,26 +98,33 @@ say(
 # | Pointing'04 [4] | 15 people, two series | enrol 5 views of one, probe 9 yaws of the other |
 # | London [5] | 51 people, neutral and smiling | enrol 5 neutral views, probe 5 smiling ones |
 
-# %% tags=["hide-input", "scans"]
+# %% tags=["hide-input"]
 count_files(scans, "scans")
 contact_sheets(scans, 20)
 
-# %% tags=["hide-input", "photos"]
+# %% tags=["hide-input"]
 count_files(photos, "photos")
 contact_sheets(photos, 20)
-stitched, names = textures(photos)
-plots.show(plots.photo_sheet(stitched[:4], names), "Textures from enrolled photos.", photos)
+joined, names = photos.textures()
+plots.show(plots.photo_sheet(joined[:4], names), "Textures from enrolled photos.", photos)
 
 # %% [markdown]
 # ## Method
 #
-# **Verdicts.** Each claim becomes one quantity, and a bar that it must pass. We resample *people*
-# 1,000 times, since pairs and probes that share a person are alike, and take the middle 95% as the
-# interval. Differences are taken within each draw. A claim **holds** if the whole interval passes
-# the bar, **does not hold** if none of it does, and is **undecided** otherwise. Our data are not
-# the papers' data, so a verdict says whether a claim carries over, not whether its authors erred.
+# **Intervals.** We resample *people* 1,000 times, since pairs and probes that share a person are
+# alike. The spread of those draws says how many independent trials a rate is worth, and we give the
+# 95% interval for that many, which keeps a width at 0 and 100%. Differences allow for the luck that
+# both sides share. [The results page](../docs/results.md) shows how often they cover the truth.
+#
+# **Verdicts.** Each claim becomes one quantity, and a bar that it must pass. It **holds** if the
+# whole interval passes the bar, **does not hold** if the whole interval falls short, and is
+# **undecided** otherwise, as every tie is. A quantity that picks the best of many gets a wider
+# interval. A claim is **not tested** on fewer than ten people, where the methods do not clearly
+# beat guessing, or where a set lacks the lights or yaws that it needs. A published *rate* belongs
+# to the paper's own data, so ours stands beside it with no verdict. And a verdict says whether a
+# claim carries over to our data, not whether its authors erred.
 
-# %% [markdown] tags=["scans"]
+# %% [markdown]
 # **Eigensurfaces.** Each scan is turned to face forward and drawn as a depth map $\Gamma$. One of
 # 13 filters is applied, and PCA on the training maps gives a key with the weights
 # $\omega_k = u_k^T (\Gamma - \Psi)$. Every pair of test keys is compared under four metrics. The
@@ -114,12 +140,13 @@ plots.show(plots.photo_sheet(stitched[:4], names), "Textures from enrolled photo
 # | 40 eigensurfaces from 40 maps | 39, since the last has no variance | 03 |
 # | "divide by the eigenvalues" | by their square roots; the literal reading is tested below | 04 |
 # | how the EER is read off | accept at or below the threshold; ties together; interpolate | 04 |
+# | scans in which no face is found | each of their pairs is a non-match | 07 |
 # | uncertainty | intervals from resampling people, not pairs | 04 |
 
-# %% [markdown] tags=["photos"]
-# **P²CA.** Each person's enrolled views are stitched into a cylindrical texture $A$. The vectors
-# $v_k$ are the top eigenvectors of $\sum A A^T$, and an image's signature is $r_k = A^T v_k$. A
-# probe of $p$ columns is named by the person $i$ and offset $j$ with the least
+# %% [markdown]
+# **P²CA.** Each person's enrolled views are joined into one 180° texture $A$. The vectors $v_k$ are
+# the top eigenvectors of $\sum A A^T$, and an image's signature is $r_k = A^T v_k$. A probe of $p$
+# columns is named by the person $i$ and offset $j$ with the least
 #
 # $$
 # \sum_{k=1}^{M} \sum_{l=1}^{p} \left( r_k(l) - r_k^i(l + j) \right)^2.
@@ -131,21 +158,22 @@ plots.show(plots.photo_sheet(stitched[:4], names), "Textures from enrolled photo
 # |---|---|---|
 # | rows and columns (section II.C swaps them) | a probe has all rows and fewer columns | 05 |
 # | whether the sum is centred | it is not | 05 |
-# | its textures were morphed by hand | stitched automatically, or unwrapped from a head | 05 |
+# | its textures were morphed by hand | flat photos, joined half-way in yaw | 05 |
 # | mirror images | they enter the sum only, where they change no vector | 05 |
-# | $M$, the texture's width, the backdrop | [set as stated](../docs/photos.md); blanked | 06 |
+# | $M$, $n$ and the backdrop | [set as stated](../docs/photos.md); blanked | 06 |
+# | how much of a probe is matched | the 40 columns that face the camera | 06 |
 # | Eq. 2 and Eq. 3 | Eq. 2 is the case of full width; the offset gives the yaw | 06 |
 # | enrolled photos are among its probes | we use a second sitting, and report both | 06 |
 # | it scales a probe by that person's frontal photo | each photo is scaled on its own | 06 |
-# | its Table 1 sums to 91.98%, Table 3 says 92.59% | we test 92.59%, and take 18 people | 06 |
+# | its Table 1 sums to 91.98%, Table 3 says 92.59% | we quote 92.59%, and take 18 people | 06 |
 
-# %% [markdown] tags=["scans"]
+# %% [markdown]
 # ## Results: eigensurfaces
 #
 # The paper's Figure 3, redrawn: the error curves of the depth map, and the EERs of all 52 systems.
 
-# %% tags=["hide-input", "scans"]
-eers = pd.DataFrame(systems.eers[..., 0], list(fc.REPRESENTATIONS), list(fc.METRICS))
+# %% tags=["hide-input"]
+eers = fc.eer_table(scans)
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 4), width_ratios=[1, 1.15])
 for metric, marker, line in zip(fc.METRICS, "os^D", ["-", "--", ":", "-."], strict=True):
     result = fc.verify(scans, "eigensurface", representation="depth", metric=metric)
@@ -170,23 +198,23 @@ say(
     f"on these same pairs, which flatters it. Scans rejected: {len(scans.rejected)}."
 )
 
-# %% [markdown] tags=["scans"]
+# %% [markdown]
 # ### The claims
 #
 # Figures are per cent, or points of difference, with their 95% intervals. "Gradients" are the
 # seven first derivatives, and means run over all four metrics.
 
-# %% tags=["hide-input", "scans"]
-real = {"RAP3DF (real)": measured("scan claims", "RAP3DF")} if built_in else {}
-claims_table(SCAN_CLAIMS, {HERE: scan_claims, **real}, "eigensurface_claims")
+# %% tags=["hide-input"]
+columns = stored("scan claims", SCAN_SETS) | {"simulated": scan_claims}
+claims_table(SCAN_CLAIMS, columns, "eigensurface_claims")
 
-# %% [markdown] tags=["photos"]
+# %% [markdown]
 # ## Results: P²CA
 #
 # The paper's Tables 1 and 2 give P²CA's accuracy by yaw, in the enrolment's light and in all
 # lights. Its Table 3 sets P²CA against PCA.
 
-# %% tags=["hide-input", "photos"]
+# %% tags=["hide-input"]
 one, two, three = paper_tables(photos)
 by_yaw = pd.concat({"enrolment's light": one["accuracy"], "all lights": two["accuracy"]}, axis=1)
 by_yaw.index = [f"{yaw:z.0f}°" if pd.notna(yaw) else "yaw not given" for yaw in by_yaw.index]
@@ -195,36 +223,39 @@ three[["the paper: pose only", "the paper: three lights"]] = [[0.7222, 0.6037], 
 publish(three, "p2ca_against_pca")
 say(
     f"Mean brightness alone names {fc.identify(photos, 'brightness').accuracy:.1%} of the probes, "
-    f"and a guess {1 / len(p2ca.people):.1%}. Probes rejected: {p2ca.rejected}."
+    f"and a guess {1 / len(names):.1%}. Probes rejected: {len(photos.lost_probes)}."
 )
 
-# %% [markdown] tags=["photos"]
+# %% [markdown]
 # ### The claims
 #
-# Figures are per cent, or points of difference, with their 95% intervals. A claim is not tested
-# where a set lacks the lights or yaws that it needs.
+# Figures are per cent, or points of difference, with their 95% intervals. The real sets have one
+# light each.
 
-# %% tags=["hide-input", "photos"]
-REAL_PHOTOS = ["Pointing'04", "London"] if built_in else []
-real = {f"{data} (real)": measured("photo claims", data) for data in REAL_PHOTOS}
-claims_table(PHOTO_CLAIMS, {HERE: photo_claims, **real}, "p2ca_claims")
+# %% tags=["hide-input"]
+columns = stored("photo claims", PHOTO_SETS) | {"simulated": photo_claims}
+claims_table(PHOTO_CLAIMS, columns, "p2ca_claims")
 
-# %% [markdown] tags=["built-in"]
+# %% [markdown]
 # ## Do the verdicts survive other people?
 #
 # Seeds 1 and 2 draw new people. The last column returns to seed 0, with the P²CA paper's own
 # protocol, in which the enrolled photos are among the probes.
 
-# %% tags=["hide-input", "built-in"]
-again = pd.DataFrame(
-    {
-        data: pd.concat(
-            [verdicts(SCAN_CLAIMS, measured("scan claims", data)) if data in SEEDS else None]
-            + [verdicts(PHOTO_CLAIMS, measured("photo claims", data))]
-        )
-        for data in [*SEEDS, "paper protocol"]
-    }
-).loc[[*SCAN_CLAIMS, *PHOTO_CLAIMS]]
+# %% tags=["hide-input"]
+again = (
+    pd.DataFrame(
+        {
+            data: pd.concat(
+                [verdicts(SCAN_CLAIMS, measured("scan claims", data)) if data in SEEDS else None]
+                + [verdicts(PHOTO_CLAIMS, measured("photo claims", data))]
+            )
+            for data in [*SEEDS, "paper protocol"]
+        }
+    )
+    .loc[[*SCAN_CLAIMS, *PHOTO_CLAIMS]]
+    .drop(["E1", "E2", "P1", "P2"])
+)
 steady = again.nunique(axis=1) == 1
 reversed_ = again.apply(lambda row: {"holds", "does not hold"} <= set(row), axis=1)
 say(
@@ -240,114 +271,111 @@ assert not reversed_.any()
 # %% [markdown]
 # ## Why claims fail
 #
-# We change one thing at a time and measure again.
+# We change one thing at a time and measure again. We picked the kinds and sizes of change on
+# another seed. They show what *could* lie behind a paper's result, not what did.
 
-# %% tags=["hide-input", "scans"]
-if built_in:
-    scan_causes = {"simulated": measured("scan causes", "seed 0")}
-    scan_causes["RAP3DF (real)"] = measured("scan causes", "RAP3DF")
-else:
-    scan_causes = {HERE: summarise(causes.scan_causes(scans))}
-ORIGIN = "simulated and real" if built_in else "your files"
+# %% tags=["hide-input"]
+scan_causes = stored("scan causes", SCAN_SETS)
+families = ["depth", "gradients", "curvatures"]
+figure = compare(scan_causes, families, "mean EER over the four metrics")
+plots.show(figure, "Mean EER of depth, gradients and curvatures after each change.", BOTH)
 
-figure = compare(
-    scan_causes, ["depth", "gradients", "curvatures"], "mean EER over the four metrics"
-)
-plots.show(figure, "Mean EER of depth, gradients and curvatures after each change.", ORIGIN)
+rows, after = scan_causes["simulated"], {}
+for name, row in rows.iterrows():
+    change, claim = name.split(": ")
+    if claim in SCAN_CLAIMS:
+        mark = MARKS.get(SCAN_CLAIMS[claim].verdict(row["low"], row["high"]), "")
+        after.setdefault(change, {})[claim] = f"{100 * row['value']:z.1f}\N{NO-BREAK SPACE}{mark}"
+say("The claims after each change, on simulated scans (✓ holds, ✗ does not, ? undecided):")
+publish(pd.DataFrame(after).T, "eigensurface_causes")
 
-rows = scan_causes[HERE]
-after = pd.Series(
-    {
-        tuple(name.split(": ")): SCAN_CLAIMS[claim].verdict(row["low"], row["high"])
-        for name, row in rows.iterrows()
-        if (claim := name.split(": ")[1]) in SCAN_CLAIMS
-    }
-).unstack(0, sort=False)
-say(f"The verdicts after each change ({HERE}):")
-publish(after, "eigensurface_causes")
-
-# %% [markdown] tags=["built-in"]
-# **Gradients beat depth when faces are badly turned (E4, E14).** A small turn adds a ramp to a
-# depth map, and only a constant to its gradient. Our orientation is accurate, and the two are about
-# level. Add 4° of error and the paper's order appears, with a depth error near the paper's own.
-# That hints at how accurate its undescribed orientation was. Shifts work the other way, because
-# a gradient is more sensitive than depth to sliding sideways; E14 mixes both, and they cancel.
+# %% [markdown]
+# **Gradients beat depth when faces are out of line (E4, E14).** A small turn adds a ramp to a depth
+# map, and only a constant to its gradient. An error in depth does nothing to a gradient at all, as
+# the paper points out. Our orientation is accurate, and the two are about level; 4° of turn or 1.5
+# mm of depth brings the paper's order. Sideways shifts work the other way, so in E14, which mixes
+# the kinds, they cancel.
 #
-# **The kind of error also decides between horizontal and vertical (E6).** They are level as
-# scanned. Shifts favour the horizontal derivatives, and turns the vertical ones.
+# **Horizontal derivatives win when faces nod (E3, E6).** A face's symmetry fixes its yaw, its roll
+# and its sideways place. Nothing so simple fixes its pitch, height or depth, so that is where an
+# orientation method would err most. A horizontal derivative hardly sees such errors. With them it
+# beats the vertical ones by far, and with the weighted cosine it is the best of all 52, as in the
+# paper, though by too little for a verdict.
 #
-# **Derivatives lose by their fine detail (E3, E5).** Smoothing the maps helps curvatures most and
-# depth not at all, which supports the paper's guess that noise is to blame. On RAP3DF, whose depth
-# comes in steps of 4 or 8 mm, no change puts gradients ahead.
+# **The window is our reading, and it matters (E1, E2).** Ours stops below the lips. Move it down to
+# the chin, where expressions and holes are worst, and the two published systems' EERs double.
 #
-# **Mahalanobis distance pays for its last components (E7, E9, E10).** Dividing by a small
-# eigenvalue magnifies whatever is odd about a scan, and with ten eigensurfaces most of the harm
-# goes. The weighted cosine ignores a key's length, and so escapes. The division pays when the first
-# components hold misalignment and not identity: on RAP3DF, Mahalanobis does beat Euclidean distance
-# for depth, and E9 holds. But no change made it the best metric for depth, or made the horizontal
-# gradient the best system. Those two results of the paper remain unexplained.
+# **Derivatives lose by their fine detail (E5).** Smoothing the maps helps curvatures most and depth
+# not at all, which supports the paper's guess that noise is to blame.
+#
+# **Mahalanobis distance pays for the lengths of keys (E7, E9, E10).** It and the weighted cosine
+# compare the same whitened keys, and differ only in that the cosine ignores their lengths. So
+# Mahalanobis can win only where angles mislead. They do when the test faces as a group lie off the
+# training mean, since they then all point one way; and the paper trains on frontal scans but tests
+# on turned ones. Such an offset, with an error in depth, makes E7 hold and halves Mahalanobis'
+# deficit in E10. It does not close it, so that one result of the paper stays only partly explained.
 #
 # **The paper probably divided by the square roots (E8, E11).** Read literally, its division makes
 # the cosine worse, against its own finding.
 
-# %% tags=["hide-input", "built-in"]
-value, kinect = rows["value"], scan_causes["RAP3DF (real)"]["value"]
-assert abs(value["no change: E4"]) < 0.02 and after.loc["E4", "turned by 4°"] == "holds"
-assert value["shifted by 4 mm: E6"] > 0.01 > abs(value["no change: E6"])
-assert value["turned by 4°: E6"] < -0.01 and kinect["no change: E9"] > 0.01
-real_eers = measured("scan results", "RAP3DF")["value"]
-assert real_eers["depth, mahalanobis"] < real_eers["depth, euclidean"] - 0.03
-assert value["shifted by 4 mm: E4"] < 0 and abs(value["turned by 4°: depth"] - 0.191) < 0.05
-gain = {k: value[f"no change: {k}"] - value[f"smoothed by 2 pixels: {k}"] for k in causes.FAMILIES}
+# %% tags=["hide-input"]
+value, low = rows["value"], rows["low"]
+assert abs(value["no change: E4"]) < 0.02 and value["shifted by 4 mm: E4"] < 0
+assert min(low["turned by 4°: E4"], low["depth out by 1.5 mm: E4"]) > 0
+assert low["nodded 4°, slid 2 mm: E6"] > 0.05
+assert value["nodded 4°, slid 2 mm: E3"] > 0 > low["nodded 4°, slid 2 mm: E3"]
+for claim in ("E1", "E2"):
+    assert 1.8 < value[f"window down to the chin: {claim}"] / value[f"no change: {claim}"] < 2.4
+gain = {k: value[f"no change: {k}"] - value[f"smoothed by 2 pixels: {k}"] for k in families}
 assert gain["curvatures"] > 0.02 > gain["gradients"] > gain["depth"] and gain["depth"] < 0
-assert (kinect.filter(like=": E4") < 0.01).all()
-assert value["10 eigensurfaces: E7"] > value["no change: E7"] / 2
-assert "holds" not in {*after.loc["E3"], *after.loc["E10"]}
+offset = "that, and test faces 5 mm high"
+assert low[f"{offset}: E7"] > 0 > value[f"{offset}: E10"] > 0.55 * value["no change: E10"]
 assert value["dividing by λ, not √λ: E8"] < 0 < value["no change: E8"]
 
-# %% tags=["hide-input", "photos"]
-if built_in:
-    photo_causes = {"simulated": measured("photo causes", "seed 0")}
-    photo_causes |= {f"{data} (real)": measured("photo causes", data) for data in REAL_PHOTOS}
-else:
-    photo_causes = {HERE: summarise(causes.photo_causes(photos))}
-ORIGIN = "simulated and real" if built_in else "your files"
-
+# %% tags=["hide-input"]
+photo_causes = stored("photo causes", PHOTO_SETS)
 figure = compare(photo_causes, ["P²CA", "PCA"], "rank-1 accuracy")
-plots.show(figure, "Accuracy of P²CA and PCA after each change to the probes.", ORIGIN)
-publish(photo_causes[HERE].dropna(), "p2ca_causes", rows=0)
+plots.show(figure, "Accuracy of P²CA and PCA after each change to the probes.", BOTH)
+publish(photo_causes["simulated"], "p2ca_causes", rows=0)
 
-# %% [markdown] tags=["built-in"]
-# **P²CA wins between the enrolled views, and PCA wins at them (P3, P4).** PCA compares a photo with
-# a photo, which is best when their yaws agree. P²CA compares a flat strip with a cylinder, which is
-# never exact but works at any yaw. So the winner depends on the mix of probes. London's probes are
-# all at enrolled yaws, and there P²CA loses by far. Nowhere does an interval reach the paper's lead
-# of 15 to 20 points. P²CA also dips at ±45° on simulated photos, for a reason we have not found.
+# %% [markdown]
+# **P²CA's lead lies between the enrolled views (P3, P11).** PCA compares a photo with a photo,
+# which is hard to beat when their yaws agree. P²CA slides to any yaw. So the margin depends on the
+# mix of probes. With the paper's nine yaws it is near the paper's 20 points, in simulation and on
+# Pointing'04. London's probes are all at enrolled yaws, and there it has none.
 #
-# **Eq. 3 needs clean crops (P1, P2).** It slides sideways only, and it counts every pixel. A
-# full-width probe with a backdrop loses most of its accuracy. Rows out by five pixels cost over a
-# third, while PCA suffers less. The paper's textures were aligned by hand, which may well be
-# the rest of its lead. Reusing the enrolled photos as probes, as it did, adds only a few points.
+# **Under three lights the lead goes (P4, P12).** Our two lamps cost P²CA more than they cost PCA.
+# They are our guesses at the paper's lamps, and no real set of ours has three lights, so we cannot
+# tell whether the paper or the simulator is the exception.
 #
-# **The asymmetry of yaws (P8)** belongs to the paper's photos, as its authors say. Ours have no
-# reason to share it.
+# **Eq. 3 needs clean crops.** It slides sideways only, and it counts every pixel. A full-width
+# probe with a backdrop loses over half its accuracy. Rows out by five pixels cost it more than PCA.
+#
+# **Fewer eigenvectors are not fewer numbers (P10).** Each of P²CA's gives a number for every
+# column. Held to PCA's storage, it has no clear lead on a second sitting.
+#
+# **Some claims need more people (P5, P8).** With 18, one probe at one yaw is 5.6 points. The
+# asymmetry of yaws belongs to the paper's photos, as its authors say.
+#
+# **Texture and probe must share a geometry.** The paper joins flat photos. Unwrap the same photos
+# onto a cylinder, slide the middle of a flat probe along it, and turned heads fail:
 
-# %% tags=["hide-input", "built-in"]
+# %% tags=["hide-input"]
+recipes = ["joined photos, facing columns", "cylinder, probe unwrapped", "cylinder, probe flat"]
+figure = compare(photo_causes, recipes, "rank-1 accuracy")
+plots.show(figure, "Accuracy at three yaws, for three ways to pair texture and probe.", BOTH)
+
 for data, part in photo_causes.items():
-    rate = part["value"]
-    assert rate["only yaws that were enrolled: PCA"] > rate["only yaws that were enrolled: P²CA"]
-    assert not rate["only yaws between those: PCA"] > rate["only yaws between those: P²CA"]
-    assert rate["all 100, and a bright backdrop: P²CA"] < rate["no change: P²CA"] / 2, data
-    assert rate["rows out by 5 pixels: P²CA"] < 2 / 3 * rate["no change: P²CA"], data
-    assert rate["rows out by 5 pixels: PCA"] > 0.7 * rate["no change: PCA"], data
-assert (
-    0
-    < measured("photo claims", "paper protocol")["value"]["P1"] - photo_claims["value"]["P1"]
-    < 0.06
-)
-for claims in [photo_claims, *(measured("photo claims", data) for data in REAL_PHOTOS)]:
-    assert claims["high"]["P3"] < 0.2 and not claims["high"]["P4"] > 0.15
-assert one["accuracy"][[-45, 45]].mean() < one["accuracy"].mean() - 0.1
+    ours, theirs = (part["value"].filter(like=f": {name}") for name in ("P²CA", "PCA"))
+    lead = ours - theirs.to_numpy()
+    assert not lead.get("only yaws between those: P²CA", 1) < lead.iloc[5] + 0.1, data
+    assert ours["all 100, and a bright backdrop: P²CA"] < ours["no change: P²CA"] / 2, data
+    assert lead["rows out by 5 pixels: P²CA"] < lead["no change: P²CA"], data
+    for turn in ("45°", "90°"):
+        *matched, mixed = (part["value"][f"{turn}: {recipe}"] for recipe in recipes)
+        assert mixed < min(matched), data
+for claims in (photo_claims, measured("photo claims", "Pointing'04")):
+    assert 0 < claims["low"]["P3"] < 0.2 < claims["high"]["P3"] and claims["low"]["P10"] < 0
 
 # %% [markdown]
 # ## Beyond the papers
@@ -357,25 +385,17 @@ assert one["accuracy"][[-45, 45]].mean() < one["accuracy"].mean() - 0.1
 # [09](09_beyond_p2ca.ipynb) explain each step. Modern deep networks are another class of method,
 # and were not compared.
 
-# %% tags=["hide-input", "scans"]
-if built_in:
-    steps = {"simulated": measured("scan ladder", "seed 0")}
-    steps["RAP3DF (real)"] = measured("scan ladder", "RAP3DF")
-else:
-    steps = {HERE: summarise(scan_ladder.ladder(scans))}
-plots.show(compare(steps, [], "equal error rate"), "The EER after each idea.", ORIGIN)
+# %% tags=["hide-input"]
+steps = stored("scan ladder", SCAN_SETS)
+plots.show(compare(steps, [], "equal error rate"), "The EER after each idea.", BOTH)
 publish(pd.concat(steps, axis=1), "beyond_eigensurfaces", rows=0)
 
-# %% tags=["hide-input", "photos"]
-if built_in:
-    steps = {"simulated": measured("photo ladder", "seed 0")}
-    steps |= {f"{data} (real)": measured("photo ladder", data) for data in REAL_PHOTOS}
-else:
-    steps = {HERE: summarise(photo_ladder.ladder(photos))}
-plots.show(compare(steps, [], "rank-1 accuracy"), "The accuracy after each idea.", ORIGIN)
+# %% tags=["hide-input"]
+steps = stored("photo ladder", PHOTO_SETS)
+plots.show(compare(steps, [], "rank-1 accuracy"), "The accuracy after each idea.", BOTH)
 publish(pd.concat(steps, axis=1), "beyond_p2ca", rows=0)
 
-# %% [markdown] tags=["built-in"]
+# %% [markdown]
 # ### Photos against scans, and both together
 #
 # The eigensurface paper believes that 3D beats 2D, but says that it lacks a common database. The
@@ -383,10 +403,11 @@ publish(pd.concat(steps, axis=1), "beyond_p2ca", rows=0)
 # that is frontal or turned sideways gets a photo at the same yaw, under one of the three lights.
 #
 # On the left, eigenfaces meet eigensurfaces, with the same training people and the weighted cosine.
-# On the right, Eq. 3 runs on an unwrapped texture and on a depth map. "Both" adds the two
-# distances (for Eq. 3, their logarithms) with equal weight.
+# On the right, Eq. 3 runs on an unwrapped texture and on a depth map. "Both" adds the two distances
+# (for Eq. 3, their logarithms) with equal weight. That texture is unwrapped from the simulator's
+# true vertices, as a perfect scanner would give them. No other result uses those.
 
-# %% tags=["hide-input", "built-in"]
+# %% tags=["hide-input"]
 fusion = measured("fusion", "seed 0")
 panels = {
     title: fusion.filter(like=f"{key}, ", axis=0).rename(lambda name: name.split(", ", 1)[1])
@@ -396,14 +417,14 @@ figure = compare(panels, ["photo", "scan", "both"], "", share=False)
 plots.show(figure, "Photos, scans and both, on the same people.", "simulated")
 publish(fusion, "depth_and_texture", rows=0)
 
-rate = fusion["value"]
+value = fusion["value"]
 for case in ("frontal", "with turns"):
     assert fusion["high"][f"EER, {case}: scan"] < fusion["low"][f"EER, {case}: photo"]
-    assert rate[f"EER, {case}: scan"] <= rate[f"EER, {case}: both"] < rate[f"EER, {case}: photo"]
+    assert value[f"EER, {case}: scan"] <= value[f"EER, {case}: both"] < value[f"EER, {case}: photo"]
 case = "EER, frontal, scans out by 4° and 4 mm"
-assert rate[f"{case}: photo"] < rate[f"{case}: scan"] > rate[f"{case}: both"]
+assert value[f"{case}: photo"] < value[f"{case}: scan"] > value[f"{case}: both"]
 
-# %% [markdown] tags=["built-in"]
+# %% [markdown]
 # On the same people, **the claim that 3D beats 2D holds**, and by most when heads turn. It rests on
 # good orientation: with the scans out of line, the photos win. Adding the two is no free gain. An
 # equal sum is better than the weaker source, but beside a near-perfect scan a photo only adds
@@ -412,19 +433,17 @@ assert rate[f"{case}: photo"] < rate[f"{case}: scan"] > rate[f"{case}: both"]
 # %% [markdown]
 # ## Limits
 #
-# - The intervals cover the choice of test people. They leave out the choice of training people, and
-#   with few people they are too narrow. A perfect score has an interval of no width, which says
-#   little. We test many claims, and make no correction for that.
-# - Orientation, cropping and stitching are ours, and they move the results more than most of the
-#   papers' choices do. A rejected scan is in no pair, so read each EER beside the rejected count.
+# - The intervals cover the choice of test people, and leave out the choice of training people. We
+#   test many claims, so about one verdict in twenty between equal things will be luck.
+# - Orientation, cropping and joining are ours, and they move the results more than most of the
+#   papers' choices do.
 # - These methods are for study. We have not tested whether they err more for some groups of
 #   people. They are not fit for surveillance or access control.
-
-# %% [markdown] tags=["built-in"]
 # - Simulated faces come from one head model, which also guides orientation and cropping. Their
-#   rates are optimistic.
+#   rates are optimistic. The template that orients scans leans towards a European man's head.
 # - The real sets are small, and RAP3DF is far coarser than the paper's scanner. Our settings were
-#   chosen with parts of them in view: the [results page](../docs/results.md) says which.
+#   chosen with parts of them in view, and we saw RAP3DF's test rate while the methods still
+#   changed: the [results page](../docs/results.md) says which.
 # - The eigensurface paper gives 50 of its 52 rates only in a chart that we do not have. We test
 #   what its text says of them.
 
@@ -435,8 +454,7 @@ assert rate[f"{case}: photo"] < rate[f"{case}: scan"] > rate[f"{case}: both"]
 #    approach", ICIP 2004, pp. 1421–1424, doi:10.1109/ICIP.2004.1419769.
 # 2. A. Rama and F. Tarrés, "P²CA: a new face recognition scheme combining 2D and 3D information",
 #    2005.
-
-# %% [markdown] tags=["built-in"]
+#
 # Data, credited as their makers ask:
 #
 # 3. RAP3DF, first version, doi:10.1016/j.dib.2020.106281.
@@ -444,12 +462,3 @@ assert rate[f"{case}: photo"] < rate[f"{case}: scan"] > rate[f"{case}: both"]
 #    salient facial features", Pointing 2004, ICPR. © INRIA.
 # 5. L. DeBruine and B. Jones, Face Research Lab London Set, 2017,
 #    doi:10.6084/m9.figshare.5047666.v5, CC BY 4.0. We use 51 of its 102 people, at 450 pixels.
-
-# %% tags=["hide-input"]
-if not built_in:
-    say("## Appendix: check these by eye\n\nEach tile should be an upright face, placed alike.")
-if own_scans:
-    contact_sheets(scans, 600)
-if own_photos:
-    contact_sheets(photos, 600)
-    plots.show(plots.photo_sheet(stitched[:60], names, 6), "The stitched textures.", photos)
