@@ -139,6 +139,7 @@ strangers = ax.plot(np.delete(curves, 2, axis=0).T, color="0.75", lw=1)
 ax.legend([owner, strangers[0]], ["the owner", "17 other people"], loc="lower left")
 ax.set(xlabel="offset j (columns)", ylabel="sum of squared differences", yscale="log")
 ax.set_yticks([20, 50, 100, 200, 500], ["20", "50", "100", "200", "500"])
+ax.minorticks_off()
 plots.show(fig, "Eighteen curves against the offset. The owner's dips lowest.", photos)
 assert curves.min(axis=1).argmin() == 2
 
