@@ -6,6 +6,10 @@ Rates are fractions, lengths are millimetres, and a smaller distance is a better
 from importlib import import_module
 from typing import Any
 
+from facecore.compiled_code import find_room
+
+find_room()
+
 # Each public name loads on first use, so that a lesson pays only for what it calls.
 _HOMES = {
     "REPRESENTATIONS": "methods.representations",

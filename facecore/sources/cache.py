@@ -6,8 +6,9 @@ import inspect
 import os
 import pickle
 import shutil
-import tempfile
+import uuid
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,16 +19,32 @@ import platformdirs
 from facecore.paths import DATA, PACKAGE
 
 MISSING = object()
+NO_KEY = "unread"  # the key of a call whose file cannot be read; nothing is stored under it
 _LIBRARIES = ("numpy", "scipy", "pillow", "trimesh")
 _PLUMBING = ("batch", "cache", "sets")  # these carry results about, and compute none
 
 
-def folder(part: str) -> Path:
-    """The `results` or `downloads` part of the cache. It holds faces, so it is private."""
+def location(part: str) -> Path:
+    """Where the `results` or `downloads` part of the cache lies, whether or not it exists."""
     root = os.environ.get("FACECORE_CACHE") or platformdirs.user_cache_path("facecore", False)
-    path = Path(root).expanduser() / f"facecore-{part}"
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Path(root).expanduser() / f"facecore-{part}"
+
+
+def folder(part: str) -> Path:
+    """That part's folder, made if need be. It holds faces, so it is private."""
+    path = location(part)
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error) from error
     return path
+
+
+def _unwritable(path: Path, error: OSError) -> ValueError:
+    return ValueError(
+        f"The cache {path} cannot be written: {error.strerror}. "
+        "Set FACECORE_CACHE to a folder that you may write to, on a disk with room."
+    )
 
 
 def clear(part: str) -> Path:
@@ -38,26 +55,43 @@ def clear(part: str) -> Path:
 
 
 def entries(function: Callable, calls: list[tuple]) -> list[Path]:
-    """Where the result of each `function(*call)` is kept. A `Path` stands for its content."""
-    home = folder("results") / f"{function.__name__}-{_fingerprint(function)}"
-    plain = ([_identify(value) for value in call] for call in calls)
-    return [home / joblib.hash(call, "sha1") for call in plain]
+    """Where the result of each `function(*call)` is kept."""
+    home = location("results") / f"{function.__name__}-{_fingerprint(function)}"
+    return [home / key(call) for call in calls]
+
+
+def key(call: tuple) -> str:
+    """A hash of the arguments, in which a `Path` stands for its content; or `NO_KEY`."""
+    try:
+        return joblib.hash([_identify(value) for value in call], "sha1")
+    except OSError:
+        return NO_KEY
 
 
 def read(entry: Path) -> Any:
-    """The stored result, or `MISSING` if there is none or a crash has cut it short."""
+    """The stored result, or `MISSING` if there is none or it cannot be read whole."""
     try:
         return pickle.loads(entry.read_bytes())
-    except (FileNotFoundError, EOFError, pickle.UnpicklingError):
+    except (OSError, EOFError, pickle.UnpicklingError):
         return MISSING
 
 
 def write(entry: Path, result: Any) -> None:
     """Store a result. The entry appears whole or not at all, whoever else is writing it."""
-    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=entry.parent, suffix=".part", delete=False) as file:
-        pickle.dump(result, file)
-    os.replace(file.name, entry)
+    results = folder("results")
+    part = entry.with_name(f"{uuid.uuid4().hex}.part")
+    try:
+        entry.parent.mkdir(mode=0o700, exist_ok=True)
+        part.touch(mode=0o600)
+        part.write_bytes(pickle.dumps(result))
+        # Windows will not replace an entry that another run has open. It holds the same result.
+        with suppress(PermissionError):
+            os.replace(part, entry)
+    except OSError as error:
+        raise _unwritable(results, error) from error
+    finally:
+        with suppress(OSError):
+            part.unlink()
 
 
 def digest(path: Path) -> str:

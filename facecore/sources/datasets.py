@@ -11,7 +11,7 @@ import pooch
 
 from facecore.paths import DATA
 from facecore.sources import cache
-from facecore.sources.batch import progress
+from facecore.sources.batch import progress, say
 from facecore.sources.photo_files import BOX
 from facecore.sources.scan_files import prepare_rap3df_file
 from facecore.sources.sets import PhotoSet, ScanSet
@@ -79,7 +79,8 @@ def available(name: str) -> bool:
 
 
 def _folder(name: str) -> Path:
-    return Path(os.environ.get("FACECORE_DATA") or cache.folder("downloads")).expanduser() / name
+    root = os.environ.get("FACECORE_DATA") or cache.location("downloads")
+    return Path(root).expanduser() / name
 
 
 def _by_hand(name: str) -> str:
@@ -94,7 +95,8 @@ def _downloading(name: str) -> Iterator[Path]:
     folder = _folder(name)
     if os.environ.get("FACECORE_DATA"):
         raise ValueError(f"{folder} is missing. Unset FACECORE_DATA to download. {_by_hand(name)}")
-    print(f"Downloading {TERMS[name]}")
+    cache.folder("downloads")
+    say(f"Downloading {TERMS[name]}")
     pooch.get_logger().setLevel("WARNING")
     try:
         yield folder
