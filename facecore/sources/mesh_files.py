@@ -82,17 +82,6 @@ def _declared_counts(kind: str, header: bytes) -> list[int]:
     return [int(match[1]) if match else 0 for match in found] or [0, 0]
 
 
-def read_xyz(path: Path) -> np.ndarray:
-    """Lines that start with x, y and z, below any lines of heading."""
-    text = path.read_text("utf-8-sig", "replace").replace(", ", " ").replace(";", " ")
-    check(text.count("\n"), "points")
-    first = re.search(r"^[ \t]*[-+.\d][-+.\deE]*[ \t,]+[-+.\d].*", text, re.MULTILINE)
-    if not first:
-        raise Refusal("it has no line of the form 'x y z'; export it again")
-    comma = "." if len(first[0].split()) >= 3 else " "  # a decimal comma, or a separator
-    return np.loadtxt(io.StringIO(text[first.start() :].replace(",", comma)), usecols=(0, 1, 2))
-
-
 def read_frgc(path: Path) -> np.ndarray:
     """Three lines of heading, then the flags, X, Y and Z of every pixel."""
     with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:

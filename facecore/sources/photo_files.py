@@ -6,13 +6,32 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
+from facecore.sources.image_files import decoder_for
 from facecore.sources.limits import Refusal, open_image, reading
 from facecore.sources.photos import prepare_photo
 
-SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp")
+SUFFIXES = (
+    *(".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff"),
+    *(".webp", ".avif", ".heic", ".heif"),
+)
+# Camera raw files start as TIFF does, and would be read as their thumbnails.
+TO_CONVERT = (".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".jp2", ".jxl")
 CONVERT = "convert it to JPEG or PNG, for example with Export in a photo viewer"
 EYES = ("left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y")
 BOX = ("box_centre_x", "box_centre_y", "box_width", "box_height")
+
+
+def is_photo(path: Path) -> bool:
+    """Whether a file starts as an image does, whatever its name.
+
+    One that is only named as a photo counts too, so that it is rejected and not overlooked.
+    """
+    if path.suffix.lower() in (*SUFFIXES, *TO_CONVERT):
+        return True
+    try:
+        return path.is_file() and decoder_for(path) is not None
+    except OSError:
+        return True  # it may be one, and reading it will give the reason
 
 
 def read_photo(path: Path, **position: float) -> tuple[np.ndarray, Any, Any]:

@@ -5,19 +5,32 @@ from typing import Any
 
 import numpy as np
 
-from facecore.sources import depth_files, mesh_files
+from facecore.sources import depth_files, mesh_files, text_files
 from facecore.sources.limits import Refusal, reading
 from facecore.sources.scans import prepare_scan
 
+IMAGES = (".png", ".tif", ".tiff", ".pgm")  # depth, or else a mesh's texture
+TEXT = (".txt", ".csv", ".pts", ".asc")  # a cloud, or else notes, landmarks or a manifest
+TO_CONVERT = (".wrl", ".vrml", ".x3d", ".fbx", ".gltf", ".dae", ".3ds", ".3mf", ".usdz", ".pcd")
 READERS = {
     ".obj": mesh_files.read_obj,
     **dict.fromkeys((".ply", ".stl", ".glb", ".off"), mesh_files.read_with_trimesh),
-    ".xyz": mesh_files.read_xyz,
+    **dict.fromkeys((".xyz", *TEXT), text_files.read_cloud),
     **dict.fromkeys((".abs", ".abs.gz"), mesh_files.read_frgc),
     ".bnt": mesh_files.read_bosphorus,
-    **dict.fromkeys((".npy", ".png", ".tif", ".tiff"), depth_files.read_array),
+    **dict.fromkeys((".npy", *IMAGES), depth_files.read_array),
 }
 CONVERT = "convert it to PLY or OBJ, for example with File > Export Mesh As in MeshLab"
+
+
+def is_scan(path: Path) -> bool:
+    """Whether a file is named as a scan. Text must also hold lines of numbers, as a cloud does."""
+    if path.suffix.lower() not in TEXT:
+        return path.name.lower().endswith((*READERS, *TO_CONVERT))
+    try:
+        return path.is_file() and text_files.is_cloud(path)
+    except OSError:
+        return True  # it may be one, and reading it will give the reason
 
 
 def read_scan(
