@@ -1,6 +1,9 @@
+import errno
 import importlib
 import os
 import shutil
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +12,8 @@ import numpy as np
 import pytest
 
 from facecore.sources import cache
-from facecore.sources.batch import Rejection, each
+from facecore.sources.batch import UNREADABLE, Rejection, each
+from facecore.sources.limits import Refusal
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 calls = []
@@ -116,3 +120,75 @@ def hoard(number):
 def test_a_worker_that_is_replaced_loses_nothing_and_says_nothing(empty_cache, recwarn):
     assert each(hoard, [(n,) for n in range(10)], "") == list(range(10))
     assert not [warning for warning in recwarn if "worker" in str(warning.message)]
+
+
+faults = []
+
+
+def read_flakily(path):
+    if faults and path.name == "a":
+        faults.pop()(path)
+    return path.read_text()
+
+
+def fail(error):
+    def raise_it(*_):
+        raise error
+
+    return raise_it
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        fail(OSError(errno.EIO, "Input/output error")),
+        fail(Refusal("it is damaged")),
+        fail(MemoryError()),
+        Path.unlink,
+        lambda path: path.write_text("half"),
+    ],
+)
+def test_a_passing_fault_costs_one_file_for_one_run(tmp_path, fault):
+    a, b = tmp_path / "a", tmp_path / "b"
+    a.write_text("a"), b.write_text("b")
+    faults.append(fault)
+    lost, other = each(read_flakily, [(a,), (b,)], "")
+    assert (lost.cause, other) == (UNREADABLE, "b")
+    a.write_text("a")
+    assert each(read_flakily, [(a,), (b,)], "") == ["a", "b"]
+
+
+def test_a_file_that_cannot_be_hashed_is_not_cached(tmp_path, monkeypatch, empty_cache):
+    (file := tmp_path / "a").write_text("a")
+    monkeypatch.setattr(cache, "digest", fail(OSError(errno.EIO, "Input/output error")))
+    assert each(read_flakily, [(file,)], "")[0].cause == UNREADABLE
+    assert not empty_cache.exists()
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "error", "is_said"),
+    [
+        (Path, "write_bytes", OSError(errno.ENOSPC, "No space left on device"), True),
+        (Path, "mkdir", OSError(errno.EROFS, "Read-only file system"), True),
+        (os, "replace", PermissionError(errno.EACCES, "Open in another process"), False),
+    ],
+)
+def test_work_goes_on_without_the_cache(
+    monkeypatch, capsys, empty_cache, owner, name, error, is_said
+):
+    monkeypatch.setattr(owner, name, fail(error))
+    assert each(shout, [("a",), ("b",)], "") == ["A", "B"]
+    assert capsys.readouterr().out.count(f"{error.strerror}. Set FACECORE_CACHE") == is_said
+    assert not list(empty_cache.rglob("*.part"))
+
+
+def test_compiled_code_runs_where_neither_the_package_nor_the_home_can_be_written(tmp_path):
+    package = shutil.copytree(
+        cache.PACKAGE, tmp_path / "facecore", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for blocked in (package / "__pycache__", package / "geometry" / "__pycache__"):
+        blocked.touch()  # a file in a folder's place stops even the superuser
+    home = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(package / "__pycache__"))
+    settings = os.environ | home | {"NUMBA_CACHE_DIR": "", "PYTHONPATH": str(tmp_path)}
+    code = "import numba, facecore.geometry.raster"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=settings, check=True)

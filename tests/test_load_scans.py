@@ -9,8 +9,10 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import facecore as fc
+from facecore.geometry.depthmap import WINDOW, fill
 from facecore.geometry.raster import rasterise
-from facecore.sources import heads, limits
+from facecore.sources import batch, heads, limits
+from facecore.sources.scan_files import prepare_scan_file
 from facecore.sources.simulated_scans import raw_scan
 
 HEADS = {"james": ("james/james.obj", 1), "lee": ("lee_perry_smith/LeePerrySmith.glb", 50)}
@@ -32,19 +34,21 @@ def save_turned(mesh, path, mm_per_unit, rng):
 
 
 @pytest.mark.parametrize("head", HEADS)
-def test_a_real_head_gives_one_map_in_any_pose_format_and_unit(real_data, tmp_path, head, capsys):
+def test_a_real_head_gives_one_map_in_any_pose_format_and_unit(real_data, tmp_path, head):
     file, scale = HEADS[head]
     mesh = trimesh.load(real_data / "scans" / file, force="mesh", skip_materials=True)
     mesh.apply_scale(scale)
     rng = np.random.default_rng(0)
     for kind, unit in zip(KINDS, [*UNITS] * 3, strict=False):
         save_turned(mesh, tmp_path / head / f"{unit}.{kind}", UNITS[unit], rng)
-    made = "".join(f"{path},{head},\n" for path in sorted((tmp_path / head).iterdir()))
-    original = f"{real_data / 'scans' / file},{head},{scale}\n"
-    (tmp_path / "manifest.csv").write_text("path,subject,units\n" + original + made, "utf-8")
-    depth = fc.load_scans(tmp_path).depth
-    assert len(depth) == 1 + len(KINDS)
-    assert "one capture in two formats" in capsys.readouterr().out
+    made = sorted((tmp_path / head).iterdir())
+    original = real_data / "scans" / file
+    rows = [f"{original},{head},{scale}", *(f"{path},{head}," for path in made)]
+    (tmp_path / "manifest.csv").write_text("\n".join(["path,subject,units", *rows]), "utf-8")
+    scans = fc.load_scans(tmp_path)
+    assert len(scans.meta) == 1 and list(scans.rejected["cause"]) == [batch.COPY] * len(KINDS)
+    calls = [(original, {"units": float(scale)}), *((path, {}) for path in made)]
+    depth = fill(np.array(batch.each(prepare_scan_file, calls, ""))[WINDOW])
     assert rms(depth[:, None], depth).max() < 1
 
 
@@ -58,11 +62,12 @@ def test_depth_images_give_the_face_of_their_mesh(tmp_path):
     images = {"h.png": (height + 300) * 100, "d.tif": (900 - height) * 10, "k.png": 800 - frame}
     for name, values in images.items():
         Image.fromarray(np.nan_to_num(values).round().astype(np.uint16)).save(tmp_path / name)
-    (tmp_path / "manifest.csv").write_text(
-        "path;subject;units;mm per pixel;focal length\n"
-        "a.ply;1\nh.png;1;0,01;1\nd.tif;1;0,1;1\nk.png;1;;;900\n"
-    )
-    mesh, *others = fc.load_scans(tmp_path).depth
+    depths = []
+    for row in ["a.ply;1", "h.png;1;0,01;1", "d.tif;1;0,1;1", "k.png;1;;;900"]:
+        header = "path;subject;units;mm per pixel;focal length\n"
+        (tmp_path / "manifest.csv").write_text(header + row)
+        depths += list(fc.load_scans(tmp_path).depth)
+    mesh, *others = depths
     assert len(others) == 3 and rms(others, mesh).max() < 1
 
 
@@ -80,15 +85,16 @@ def test_bad_files_are_set_aside_and_no_file_is_changed(tmp_path, monkeypatch, c
     before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
 
     scans = fc.load_scans(tmp_path / "list.csv")
-    assert list(scans.meta["path"]) == ["ann/good.npy", "ann/twin.npy"]
-    assert scans.depth.shape == (2, 105, 60) and list(scans.meta["subject"]) == ["007", "007"]
-    for reason, cause in zip(
-        scans.rejected["reason"], ["missing", "face", "damaged", "limit"], strict=True
-    ):
-        assert cause in reason
-    assert "4 rejected" in capsys.readouterr().out
-    with pytest.raises(ValueError, match="twin.npy is a copy of ann/good.npy"):
-        fc.verify(scans)
+    assert list(scans.meta["path"]) == ["ann/good.npy"]
+    assert scans.depth.shape == (1, 105, 60) and list(scans.meta["subject"]) == ["007"]
+    words = ["missing", "face", "damaged", "limit", "same capture as ann/good.npy"]
+    for reason, word in zip(scans.rejected["reason"], words, strict=True):
+        assert word in reason
+    assert list(scans.rejected["cause"]) == [
+        *(batch.UNREADABLE, batch.NO_FACE, batch.UNREADABLE, batch.UNREADABLE, batch.COPY)
+    ]
+    assert set(scans.rejected["subject"] + scans.rejected["split"]) == {"007test"}
+    assert "5 rejected" in capsys.readouterr().out
     assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
 
 
@@ -96,3 +102,12 @@ def test_half_a_split_is_refused(tmp_path):
     (tmp_path / "manifest.csv").write_text("path,subject,split\na.obj,a,train\nb.obj,b,")
     with pytest.raises(ValueError, match="b.obj has no split"):
         fc.load_scans(tmp_path)
+
+
+@pytest.mark.parametrize(("people", "training"), [(2, 0), (5, 0), (11, 0), (12, 4)])
+def test_a_small_study_spares_nobody_for_training(tmp_path, capsys, people, training):
+    rows = [f"{number}.obj,{number}" for number in range(people)]
+    (tmp_path / "manifest.csv").write_text("\n".join(["path,subject", *rows]))
+    splits = list(fc.load_scans(tmp_path).rejected["split"])
+    assert (splits.count("train"), splits.count("test")) == (training, people - training)
+    assert ("built-in simulated people will train" in capsys.readouterr().out) == (not training)

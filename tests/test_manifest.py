@@ -118,3 +118,20 @@ def test_the_scan_split_is_by_person_seeded_and_blind_to_row_order():
 def test_the_views_nearest_to_the_papers_are_enrolled(yaws, enrolled):
     meta = pd.DataFrame({"yaw": yaws, "subject": "ann", "path": range(len(yaws))})
     assert sorted(meta["yaw"][user_photos._split(meta, 0) == "enrol"]) == enrolled
+
+
+SPELLINGS = ["Zoë Li", "zoë li", "Zoe\u0308 Li", "Zoë\u00a0Li", "Zoë  Li\u200b"]
+
+
+def test_spellings_of_a_name_are_one_person(tmp_path, capsys):
+    names = ["Zoë Li", *SPELLINGS, "007", "7", "Zoe Li"]
+    table = listed(tmp_path, "path,subject\n" + "".join(f"a.obj,{name}\n" for name in names))
+    assert list(table["subject"]) == ["Zoë Li"] * 6 + ["007", "7", "Zoe Li"]
+    assert "one person: 'Zoë Li' = " in capsys.readouterr().out
+    files = [f"session {i}/{name}/1.obj" for i, name in enumerate(SPELLINGS)]
+    assert set(folder(tmp_path / "scans", *files)["subject"]) == {"Zoë Li"}
+
+
+def test_a_path_is_found_however_its_accents_are_coded(tmp_path):
+    folder(tmp_path, "Zoe\u0308/1.obj")
+    assert (tmp_path / listed(tmp_path, "path,subject\nZoë/1.obj,a")["path"].item()).exists()

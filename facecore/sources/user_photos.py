@@ -6,13 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from facecore.sources import copies
+from facecore.sources.batch import Rejection, say
 from facecore.sources.manifest import Columns, number, one_of, positive
-from facecore.sources.photo_files import BOX, EYES, SUFFIXES, prepare_photo_file
+from facecore.sources.names import legible
+from facecore.sources.photo_files import BOX, EYES, is_photo
 from facecore.sources.photos import photo_set
-from facecore.sources.sets import PhotoSet
+from facecore.sources.sets import PhotoSet, sift
+from facecore.sources.thumbnails import prepare_with_thumbnail
 from facecore.sources.user_files import announce, list_files, prepare_files
 
-_TO_CONVERT = (".heic", ".heif", ".avif", ".gif", ".jp2", ".dng", ".cr2", ".cr3", ".nef", ".arw")
 _SPLITS = {
     **dict.fromkeys(("enrol", "enroll", "enrolment", "enrollment", "gallery", "train"), "enrol"),
     **dict.fromkeys(("probe", "probes", "query", "test"), "probe"),
@@ -30,28 +33,32 @@ COLUMNS: Columns = {
 def load_photos(source: str | Path, seed: int = 0) -> PhotoSet:
     """The photos in a manifest, or in a folder with one sub-folder for each person; lesson 10.
 
-    A file that is missing, damaged or shows no face goes to `.rejected`. Without a `split`,
+    A file that is missing, damaged, a copy or shows no face goes to `.rejected`. Without a `split`,
     up to five views of each person are enrolled, and `seed` settles ties. See docs/your-data.md.
     """
     root, table = list_files(source, COLUMNS, _photos_among)
-    return photos_from(root, table, f"folder {root.name}", seed)
+    return photos_from(root, table, f"folder {legible(root.name)}", seed)
 
 
 def photos_from(root: Path, table: pd.DataFrame, origin: str, seed: int = 0) -> PhotoSet:
     """The set of the files that a table lists."""
     table = table.assign(yaw=table.get("yaw", np.nan), light=table.get("light", ""))
-    crops, meta, lost = prepare_files(root, table, prepare_photo_file, EYES + BOX, "Finding faces")
+    found = prepare_files(root, table, prepare_with_thumbnail, EYES + BOX, "Finding faces")
+    faces = [photo if isinstance(photo, Rejection) else photo.face for photo in found]
+    order = copies.by_preference(root, table, faces)
+    originals = copies.among_photos(found, list(table["subject"]), order)
+    crops, meta, lost = sift(*copies.set_aside(faces, table, originals))
     if "split" not in table:
         yaws = meta["yaw"].fillna(pd.Series([crop.yaw for crop in crops], dtype=float))
         meta["split"], lost["split"] = _split(meta.assign(yaw=yaws), seed), "probe"
-        print(f"No split was given: up to five views of each person are enrolled (seed {seed}).")
+        say(f"No split was given: up to five views of each person are enrolled (seed {seed}).")
     photos = photo_set(crops, meta, origin, lost)
     announce(photos)
     return photos
 
 
 def _photos_among(files: list[Path]) -> list[Path]:
-    return [file for file in files if file.suffix.lower() in (*SUFFIXES, *_TO_CONVERT)]
+    return [file for file in files if is_photo(file)]
 
 
 def _split(meta: pd.DataFrame, seed: int) -> np.ndarray:

@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from facecore.sources import copies
+from facecore.sources.batch import say
 from facecore.sources.manifest import Columns, one_of, positive
-from facecore.sources.scan_files import READERS, prepare_scan_file
+from facecore.sources.names import legible
+from facecore.sources.scan_files import IMAGES, is_scan, prepare_scan_file
 from facecore.sources.scans import scan_set
-from facecore.sources.sets import ScanSet
+from facecore.sources.sets import ScanSet, sift
 from facecore.sources.user_files import announce, list_files, prepare_files
 
-_IMAGES = (".png", ".tif", ".tiff")
-_TO_CONVERT = (".wrl", ".vrml", ".x3d", ".fbx", ".gltf", ".dae", ".3ds", ".3mf", ".usdz", ".pcd")
+FEWEST_TO_SPLIT = 12  # people. A third of fewer would span a surface space of little use
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
 
 
@@ -38,20 +40,23 @@ COLUMNS: Columns = {"split": one_of(_SPLITS), "condition": str, **_OPTIONS}
 def load_scans(source: str | Path, seed: int = 0) -> ScanSet:
     """The scans in a manifest, or in a folder with one sub-folder for each person; lesson 10.
 
-    A file that is missing, damaged or shows no face goes to `.rejected`. Without a `split`,
-    `seed` draws a third of the people for training. docs/your-data.md has the details.
+    A file that is missing, damaged, a copy or shows no face goes to `.rejected`. Without a `split`,
+    `seed` draws a third of the people for training, if there are twelve. See docs/your-data.md.
     """
     root, table = list_files(source, COLUMNS, _scans_among)
+    return scans_from(root, table, prepare_scan_file, f"folder {legible(root.name)}", seed)
+
+
+def scans_from(
+    root: Path, table: pd.DataFrame, prepare: Callable, origin: str, seed: int = 0
+) -> ScanSet:
+    """The set of the files that a table lists."""
+    faces = prepare_files(root, table, prepare, _OPTIONS, "Orienting scans")
+    originals = copies.among_scans(faces, copies.by_preference(root, table, faces))
+    faces, table = copies.set_aside(faces, table, originals)
     if "split" not in table:
-        table["split"] = _split(table["subject"], seed)
-        print(f"No split was given: seed {seed} drew a third of the people for training.")
-    return scans_from(root, table, prepare_scan_file, f"folder {root.name}")
-
-
-def scans_from(root: Path, table: pd.DataFrame, prepare: Callable, origin: str) -> ScanSet:
-    """The set of the files that a complete table lists."""
-    table = table.assign(condition=table.get("condition", ""))
-    wides, meta, rejected = prepare_files(root, table, prepare, _OPTIONS, "Orienting scans")
+        table["split"] = _announced_split(table, seed)
+    wides, meta, rejected = sift(faces, table.assign(condition=table.get("condition", "")))
     scans = scan_set(wides, meta, origin, rejected)
     announce(scans)
     return scans
@@ -59,13 +64,29 @@ def scans_from(root: Path, table: pd.DataFrame, prepare: Callable, origin: str) 
 
 def _scans_among(files: list[Path]) -> list[Path]:
     """Pictures that lie among meshes are their textures."""
-    scans = [file for file in files if file.name.lower().endswith((*READERS, *_TO_CONVERT))]
-    return [file for file in scans if file.suffix.lower() not in _IMAGES] or scans
+    scans = [file for file in files if is_scan(file)]
+    return [file for file in scans if file.suffix.lower() not in IMAGES] or scans
+
+
+def _announced_split(table: pd.DataFrame, seed: int) -> np.ndarray:
+    """Each row's split, drawn as if the copies were not there."""
+    subjects = table["subject"][table["copy_of"] == ""]
+    training = subjects[_split(subjects, seed) == "train"]
+    if len(training):
+        say(f"No split was given: seed {seed} drew a third of the people for training.")
+    else:
+        say(
+            f"No split was given, and there are fewer than {FEWEST_TO_SPLIT} people: "
+            "all are tested, and built-in simulated people will train."
+        )
+    return np.where(table["subject"].isin(training), "train", "test")
 
 
 def _split(subjects: pd.Series, seed: int) -> np.ndarray:
     """Every third person trains, so that those scanned more than once fall on both sides."""
     counts = subjects[subjects != ""].value_counts().sort_index()
+    if len(counts) < FEWEST_TO_SPLIT:
+        return np.full(len(subjects), "test")
     shuffled = counts.iloc[np.random.default_rng(seed).permutation(len(counts))]
     people = sorted(shuffled.index, key=lambda person: counts[person] == 1)
     return np.where(subjects.isin(people[2::3]), "train", "test")

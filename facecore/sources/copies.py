@@ -1,0 +1,147 @@
+"""One capture saved twice would match itself perfectly, so copies are set aside; lesson 10."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.ndimage import gaussian_filter
+
+from facecore.geometry.depthmap import X, Y, template_map
+from facecore.sources.batch import COPY, Rejection
+from facecore.sources.names import on_disk
+
+# The most that any pixel of two thumbnails may differ, in standard deviations of their grey.
+# Saving again changed one by up to 0.16; the closest two photos of five sets differ by 0.22.
+SAME_PICTURE = 0.18
+# The median gap between two smoothed surfaces, in mm. Another format or pose gave up to 0.04, and
+# a second scan 0.11 or more. A rough scan's copies differ more, so a share of its roughness is let.
+SAME_SURFACE, ROUGHNESS_SHARE = 0.05, 0.7
+SMOOTHING = 2.0  # pixels
+FACE = np.s_[15:150:3, 15:105:3]  # the pixels of a wide map that are compared
+NEIGHBOURS = 2  # how many of the most similar files each file is compared with
+
+Originals = dict[int, int]
+"""For the row of each copy, the row of the file that it repeats."""
+
+
+def by_preference(root: Path, table: pd.DataFrame, faces: list) -> list[int]:
+    """The rows, those to keep first: enrolled or training, showing a face, large, plainly named."""
+    splits = table.get("split", pd.Series("", table.index))
+
+    def rank(row: int) -> tuple:
+        path = table["path"][row]
+        is_tested = splits[row] in ("probe", "test")
+        return is_tested, isinstance(faces[row], Rejection), -_size(on_disk(root, path)), len(path)
+
+    return sorted(range(len(table)), key=rank)
+
+
+def _size(path: Path) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
+
+
+def find_originals(
+    rows: Sequence[int], sketches: Sequence[np.ndarray], same: Callable[[int, int], bool]
+) -> Originals:
+    """Ask whether each row is the `same` as one of the earlier rows whose sketches are nearest."""
+    originals: Originals = {}
+    kept: list[int] = []
+    seen = np.array(sketches, np.float32)  # the kept rows' sketches are moved to the front
+    squares = np.zeros(len(rows))
+    for row, sketch in zip(rows, seen, strict=True):
+        count = len(kept)
+        distances = squares[:count] - 2 * (seen[:count] @ sketch)  # squared, less a constant
+        nearest = (kept[i] for i in np.argsort(distances)[:NEIGHBOURS])
+        original = next((other for other in nearest if same(row, other)), None)
+        if original is None:
+            seen[count], squares[count] = sketch, sketch @ sketch
+            kept.append(row)
+        else:
+            originals[row] = original
+    return originals
+
+
+def set_aside(faces: list, table: pd.DataFrame, originals: Originals) -> tuple[list, pd.DataFrame]:
+    """The faces with a `Rejection` for each copy, and the table with its `copy_of`.
+
+    Of one capture under two names no file is kept, as nothing tells which name is right.
+    """
+    paths, subjects = list(table["path"]), list(table["subject"])
+    disputed = {first: row for row, first in originals.items() if subjects[row] != subjects[first]}
+    faces, copy_of = list(faces), [""] * len(faces)
+    for row, other in (originals | disputed).items():
+        reason = f"it is the same capture as {paths[other]}"
+        if row in disputed or other in disputed:
+            reason += ", and is filed under two people; remove it from the wrong one"
+        else:
+            reason += ", which is used in its place"
+        faces[row], copy_of[row] = Rejection(reason, COPY), paths[other]
+    return faces, table.assign(copy_of=copy_of)
+
+
+def among_photos(photos: list[Any], subjects: list[str], order: list[int]) -> Originals:
+    """Copies among `Photo`s. Whole pictures are compared: a copy's crop can move by more than a
+    second photo of someone who sits still differs from the first.
+    """
+
+    def same(row: int, other: int) -> bool:
+        a, b = photos[row], photos[other]
+        has_no_face = isinstance(a.face, Rejection) and isinstance(b.face, Rejection)
+        if has_no_face and subjects[row] != subjects[other]:
+            return False  # such as two blank frames
+        if (a.left_top > b.right_bottom).any() or (b.left_top > a.right_bottom).any():
+            return False  # two faces of a group photo
+        return np.abs(a.thumbnail - b.thumbnail).max() < SAME_PICTURE
+
+    rows = [row for row in order if not isinstance(photos[row], Rejection)]
+    return find_originals(rows, [photos[row].thumbnail.ravel() for row in rows], same)
+
+
+def among_scans(wides: list[Any], order: list[int]) -> Originals:
+    """Copies among wide maps."""
+    rows = [row for row in order if not isinstance(wides[row], Rejection)]
+    smooth = {row: _smoothed(wides[row], SMOOTHING)[FACE].copy() for row in rows}
+
+    def same(row: int, other: int) -> bool:
+        limit = max(SAME_SURFACE, ROUGHNESS_SHARE * roughness[other])
+        return surface_gap(smooth[row], smooth[other]) < limit
+
+    roughness = {row: _roughness(wides[row]) for row in rows}
+    sketches = [np.nan_to_num(smooth[row] - template_map()[FACE]).ravel() for row in rows]
+    return find_originals(rows, sketches, same)
+
+
+def _smoothed(wide: np.ndarray, pixels: float) -> np.ndarray:
+    """A blurred map, with NaN in and beside its holes."""
+    weight = gaussian_filter(np.isfinite(wide).astype(np.float32), pixels)
+    return gaussian_filter(np.nan_to_num(wide), pixels) / np.where(weight > 0.9, weight, np.nan)
+
+
+def _roughness(wide: np.ndarray) -> float:
+    detail = np.abs(wide - _smoothed(wide, 1.0))[FACE]
+    return float(np.median(detail[np.isfinite(detail)])) if np.isfinite(detail).any() else 0.0
+
+
+def surface_gap(a: np.ndarray, b: np.ndarray) -> float:
+    """The median gap in mm between two faces, less what a slight shift or turn would explain."""
+    x, y, z = X[FACE], Y[FACE], (a + b) / 2
+    down, across = np.gradient(z)
+    shifts = [np.ones_like(z), across, down]
+    turns = [x, across * z, y, down * z, across * y + down * x]
+    motions = np.stack(shifts + turns, axis=-1)
+    shared = np.isfinite(motions).all(axis=-1)
+    if shared.mean() < 0.1:
+        return np.inf
+    motions, gaps = motions[shared], (a - b)[shared]
+    trusted = np.ones(len(gaps), bool)
+    for _ in range(2):  # the second fit leaves out the fifth that fitted worst, such as hair
+        motion = np.linalg.lstsq(motions[trusted], gaps[trusted])[0]
+        left = np.abs(gaps - motions @ motion)
+        trusted = left <= np.quantile(left, 0.8)
+    return float(np.median(left))
