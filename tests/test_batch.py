@@ -132,7 +132,7 @@ def read_flakily(path):
 
 
 def fail(error):
-    def raise_it(*_):
+    def raise_it(*_, **__):
         raise error
 
     return raise_it

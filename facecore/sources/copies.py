@@ -1,9 +1,8 @@
 """One capture saved twice would match itself perfectly, so copies are set aside; lesson 10."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,15 +11,17 @@ from scipy.ndimage import gaussian_filter
 from facecore.geometry.depthmap import X, Y, template_map
 from facecore.sources.batch import COPY, Rejection
 from facecore.sources.names import on_disk
+from facecore.sources.thumbnails import Photo
 
 # The most that any pixel of two thumbnails may differ, in standard deviations of their grey.
 # Saving again changed one by up to 0.16; the closest two photos of five sets differ by 0.22.
 SAME_PICTURE = 0.18
 # The median gap between two smoothed surfaces, in mm. Another format or pose gave up to 0.04, and
-# a second scan 0.11 or more. A rough scan's copies differ more, so a share of its roughness is let.
+# a second scan 0.11 or more. A noisy scan's copies differ more: by a share of its roughness.
 SAME_SURFACE, ROUGHNESS_SHARE = 0.05, 0.7
 SMOOTHING = 2.0  # pixels
 FACE = np.s_[15:150:3, 15:105:3]  # the pixels of a wide map that are compared
+LEAST_SHARED = 0.1  # the share of those that both scans must have measured
 NEIGHBOURS = 2  # how many of the most similar files each file is compared with
 
 Originals = dict[int, int]
@@ -46,15 +47,14 @@ def _size(path: Path) -> int:
         return 0
 
 
-def find_originals(
-    rows: Sequence[int], sketches: Sequence[np.ndarray], same: Callable[[int, int], bool]
-) -> Originals:
+def find_originals(sketches: dict[int, np.ndarray], same: Callable[[int, int], bool]) -> Originals:
     """Ask whether each row is the `same` as one of the earlier rows whose sketches are nearest."""
     originals: Originals = {}
     kept: list[int] = []
-    seen = np.array(sketches, np.float32)  # the kept rows' sketches are moved to the front
-    squares = np.zeros(len(rows))
-    for row, sketch in zip(rows, seen, strict=True):
+    # The kept rows' sketches are moved to the front, and their squared lengths noted.
+    seen = np.array([sketch.ravel() for sketch in sketches.values()], np.float32)
+    squares = np.zeros(len(seen))
+    for row, sketch in zip(sketches, seen, strict=True):
         count = len(kept)
         distances = squares[:count] - 2 * (seen[:count] @ sketch)  # squared, less a constant
         nearest = (kept[i] for i in np.argsort(distances)[:NEIGHBOURS])
@@ -85,10 +85,13 @@ def set_aside(faces: list, table: pd.DataFrame, originals: Originals) -> tuple[l
     return faces, table.assign(copy_of=copy_of)
 
 
-def among_photos(photos: list[Any], subjects: list[str], order: list[int]) -> Originals:
-    """Copies among `Photo`s. Whole pictures are compared: a copy's crop can move by more than a
-    second photo of someone who sits still differs from the first.
+def among_photos(
+    results: list[Photo | Rejection], subjects: list[str], order: list[int]
+) -> Originals:
+    """Whole pictures are compared, because a copy's crop can differ from the first by more than
+    a second photo of someone who sits still does.
     """
+    photos = {row: photo for row in order if isinstance(photo := results[row], Photo)}
 
     def same(row: int, other: int) -> bool:
         a, b = photos[row], photos[other]
@@ -99,22 +102,23 @@ def among_photos(photos: list[Any], subjects: list[str], order: list[int]) -> Or
             return False  # two faces of a group photo
         return np.abs(a.thumbnail - b.thumbnail).max() < SAME_PICTURE
 
-    rows = [row for row in order if not isinstance(photos[row], Rejection)]
-    return find_originals(rows, [photos[row].thumbnail.ravel() for row in rows], same)
+    return find_originals({row: photo.thumbnail for row, photo in photos.items()}, same)
 
 
-def among_scans(wides: list[Any], order: list[int]) -> Originals:
-    """Copies among wide maps."""
-    rows = [row for row in order if not isinstance(wides[row], Rejection)]
-    smooth = {row: _smoothed(wides[row], SMOOTHING)[FACE].copy() for row in rows}
+def among_scans(results: list[np.ndarray | Rejection], order: list[int]) -> Originals:
+    """Wide maps are compared, so a copy may be in any pose and unit."""
+    wides = {row: wide for row in order if isinstance(wide := results[row], np.ndarray)}
+    smooth = {row: _smoothed(wide, SMOOTHING)[FACE].copy() for row, wide in wides.items()}
+    roughness = {row: _roughness(wide) for row, wide in wides.items()}
 
     def same(row: int, other: int) -> bool:
+        if np.array_equal(wides[row], wides[other], equal_nan=True):
+            return True
         limit = max(SAME_SURFACE, ROUGHNESS_SHARE * roughness[other])
         return surface_gap(smooth[row], smooth[other]) < limit
 
-    roughness = {row: _roughness(wides[row]) for row in rows}
-    sketches = [np.nan_to_num(smooth[row] - template_map()[FACE]).ravel() for row in rows]
-    return find_originals(rows, sketches, same)
+    mean = template_map()[FACE]
+    return find_originals({row: np.nan_to_num(face - mean) for row, face in smooth.items()}, same)
 
 
 def _smoothed(wide: np.ndarray, pixels: float) -> np.ndarray:
@@ -136,7 +140,7 @@ def surface_gap(a: np.ndarray, b: np.ndarray) -> float:
     turns = [x, across * z, y, down * z, across * y + down * x]
     motions = np.stack(shifts + turns, axis=-1)
     shared = np.isfinite(motions).all(axis=-1)
-    if shared.mean() < 0.1:
+    if shared.mean() < LEAST_SHARED:
         return np.inf
     motions, gaps = motions[shared], (a - b)[shared]
     trusted = np.ones(len(gaps), bool)

@@ -46,9 +46,9 @@ def list_folder(root: Path, wanted: Picker, read_split: Callable[[str], str]) ->
         )
     if left_alone:
         say(f"Other files, left alone: {left_alone}.")
-    deepest = owned.loc[owned["path"].str.count("/").idxmax()]
-    if layout != Layout() or deepest["path"].count("/") > 1:
-        say(f"The person in {deepest['path']} is taken to be {deepest['subject']}, and so on.")
+    example = owned.iloc[int(owned["path"].str.count("/").argmax())]
+    if layout != Layout() or example["path"].count("/") > 1:
+        say(f"The person in {example['path']} is taken to be {example['subject']}, and so on.")
     table["split"] = table["split"].map(read_split)
     splits = set(table["split"][owned.index])
     # Scans may all be for testing. Any other lone split is no more than a folder.
