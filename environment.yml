@@ -15,7 +15,8 @@ dependencies:
   - numba>=0.60
   - numpy>=2.0
   - pandas>=2.2.2
-  - pillow>=10.4
+  - pillow>=11.3
+  - pillow-heif>=1.1
   - platformdirs>=4
   - pooch>=1.8
   - scipy>=1.13

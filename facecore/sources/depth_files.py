@@ -1,25 +1,44 @@
 """Depth images, read as points. They are never resized, so holes stay holes; lesson 10."""
 
-from pathlib import Path
+import io
+import math
+from typing import cast
 
 import numpy as np
 
-from facecore.sources.limits import Refusal, check, open_image
+from facecore.sources.image_files import has_16_bit_colour, open_image
+from facecore.sources.limits import Refusal, check
+
+NARROWEST = 10  # columns of a depth image; an array with fewer lists points
 
 
-def read_array(path: Path) -> np.ndarray:
-    """The values in an NPY, PNG or TIFF file, at their full precision."""
-    if path.suffix.lower() == ".npy":
-        values = np.load(path, mmap_mode="r", allow_pickle=False).squeeze()
-        check(values.size // (values.shape[-1] if values.shape[-1] < 10 else 1), "points")
-        return np.array(values)
-    with open_image(path) as image:
-        check(image.width * image.height, "points")
-        if image.mode[0] in "IFL" and image.mode != "LA":
-            return np.asarray(image)
-        if ";16" in str(getattr(image, "tile", "")):
-            raise Refusal("16-bit depth in several channels would be read as 8-bit; save just one")
-        red, green, blue, alpha = np.moveaxis(np.asarray(image.convert("RGBA")), 2, 0)
+def read_npy(content: bytes) -> np.ndarray:
+    """A depth image, or points."""
+    file, npy = io.BytesIO(content), np.lib.format
+    is_first_version = npy.read_magic(file) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, kind = read_header(file)
+    sides = [side for side in shape if side != 1]
+    check(math.prod(sides[:-1] if sides[-1] < NARROWEST else sides), "points")
+    if math.prod(sides) * kind.itemsize > len(content):
+        raise EOFError
+    return np.load(io.BytesIO(content), allow_pickle=False).squeeze()
+
+
+def read_image(content: bytes) -> np.ndarray:
+    """The values in a PNG, TIFF or PGM file, at their full precision."""
+    image = open_image(content)
+    check(image.width * image.height, "points")
+    if has_16_bit_colour(image):
+        raise Refusal("16-bit depth in several channels would be read as 8-bit; save just one")
+    if image.mode in ("L", "I") and image.tile and image.tile[0].codec_name.startswith("ppm"):
+        _, stated_top = cast(tuple, image.tile[0].args)
+        full = np.uint8(255) if image.mode == "L" else np.uint16(65535)
+        stretched = np.asarray(image)  # by Pillow, from the top that the header states to `full`
+        return np.round(stretched / full * stated_top).astype(full.dtype)
+    if image.mode[0] in "IFL" and image.mode != "LA":
+        return np.asarray(image)
+    red, green, blue, alpha = np.moveaxis(np.asarray(image.convert("RGBA")), 2, 0)
     if (red != green).any() or (red != blue).any():
         raise Refusal("it is a colour picture; export the depth values as 16-bit grey or NPY")
     return red * (alpha > 0)

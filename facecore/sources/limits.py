@@ -1,4 +1,4 @@
-"""What the file readers refuse: files that are too large, and files that are damaged."""
+"""What the file readers refuse: files that are too large, damaged or out of reach."""
 
 import warnings
 from collections.abc import Iterator
@@ -8,36 +8,51 @@ from pathlib import Path
 from PIL import Image
 
 LIMITS = {"bytes": 2_000_000_000, "points": 10_000_000, "pixels": 250_000_000}
-Image.MAX_IMAGE_PIXELS = LIMITS["pixels"]  # Pillow's own limit is below a 200-megapixel phone's
 
 
 class Refusal(ValueError):
-    """A reason that is already in plain words."""
+    """Why a file was not read, in plain words."""
 
 
 def check(count: int, what: str) -> None:
+    """Refuse more bytes, points or pixels than `LIMITS` allows."""
     if count > LIMITS[what]:
         raise Refusal(
             f"it has {count:,} {what}, and the limit is {LIMITS[what]:,}; crop or reduce it"
         )
 
 
-@contextmanager
-def reading(kind: str) -> Iterator[None]:
-    """Parsers fail on damaged files in every way there is. Turn each into one plain reason."""
+def first_bytes(path: Path, count: int) -> bytes | None:
+    """The start of a file, or None if the disk fails: the file may then be anything."""
     try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            return b""
+        with path.open("rb") as file:
+            return file.read(count)
+    except OSError:
+        return None
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[bytes]:
+    """A file's content, to parse in a block whose every failure becomes a `Refusal`.
+
+    Parsers fail on damaged files in every way there is. They never touch the disk, so that they
+    cannot take one of its faults for damage.
+    """
+    try:
+        check(path.stat().st_size, "bytes")
         with warnings.catch_warnings(action="ignore"):
-            yield
-    except (Refusal, MemoryError):
+            yield path.read_bytes()
+    except Refusal:
         raise
+    except MemoryError:
+        raise Refusal("it needs more memory than is free; reduce it, or free some") from None
     except Image.DecompressionBombError:
-        raise Refusal(f"it is over the limit of {LIMITS['pixels']:,} pixels; reduce it") from None
+        raise Refusal("it has more pixels than Pillow's limit for its format; reduce it") from None
     except Exception as error:
-        raise Refusal(f"it is damaged, cut short or not {kind}; copy or export it again") from error
-
-
-def open_image(path: Path) -> Image.Image:
-    """An image whose size has been checked, and whose pixels have not yet been read."""
-    image = Image.open(path, formats=("JPEG", "PNG", "BMP", "PPM", "TIFF", "WEBP"))
-    check(image.width * image.height, "pixels")
-    return image
+        if isinstance(error, OSError) and error.errno:  # a parser's OSError has no number
+            reason = f"it could not be read ({error.strerror}); check the file and its drive"
+        else:
+            reason = f"it is damaged, cut short or not {kind}; copy or export it again"
+        raise Refusal(reason) from error

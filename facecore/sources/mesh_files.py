@@ -2,17 +2,20 @@
 
 import gzip
 import io
+import json
 import re
 import struct
 from array import array
-from pathlib import Path
 
 import numpy as np
 import trimesh
 
-from facecore.sources.limits import LIMITS, Refusal, check
+from facecore.sources import ply_files
+from facecore.sources.limits import Refusal, check
 
 SAMPLES = 300_000  # about two to the square millimetre on a whole head
+CORNERS_A_VERTEX = 6  # in a mesh of triangles
+FRGC_BYTES_A_PIXEL = 200  # at the very most
 
 
 def surface_points(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
@@ -32,9 +35,9 @@ def surface_points(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     return a + uv[:, :1] * (b - a) + uv[:, 1:] * (c - a)
 
 
-def read_obj(path: Path) -> np.ndarray:
+def read_obj(content: bytes) -> np.ndarray:
     """Our own reader, as trimesh misplaces negative indices when objects follow each other."""
-    text = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    text = content.removeprefix(b"\xef\xbb\xbf")
     check(text.count(b"\nv "), "points")
     xyz, corners = array("d"), array("q")
     for line in io.TextIOWrapper(io.BytesIO(re.sub(rb"\\\r?\n", b" ", text)), "latin-1"):
@@ -50,11 +53,20 @@ def read_obj(path: Path) -> np.ndarray:
     return surface_points(vertices, np.reshape(corners, (-1, 3))) if corners else vertices
 
 
-def read_with_trimesh(path: Path) -> np.ndarray:
-    """PLY, STL, GLB and OFF. Materials and other files that they name are never opened."""
-    kind, content = path.suffix.lower()[1:], path.read_bytes()
-    declared = _declared_counts(kind, content[:10_000])
-    check(declared[0], "points")
+def read_ply(content: bytes) -> np.ndarray:
+    """A mesh of any polygons, or a cloud."""
+    vertices, faces = ply_files.vertices_and_faces(content)
+    triangles = trimesh.geometry.triangulate_quads(faces)
+    return surface_points(vertices, triangles) if len(triangles) else vertices
+
+
+def read_with_trimesh(content: bytes, kind: str) -> np.ndarray:
+    """STL, GLB and OFF. Materials and other files that they name are never opened."""
+    if kind == "glb":
+        _check_glb(content)
+    header = re.search(rb"OFF\s+(\d+)\s+(\d+)", content[:10_000]) if kind == "off" else None
+    stated_vertices, stated_faces = map(int, header.groups()) if header else (0, 0)
+    check(stated_vertices, "points")
     scene = trimesh.load(
         io.BytesIO(content), kind, force="scene", process=False, skip_materials=True
     )
@@ -63,41 +75,45 @@ def read_with_trimesh(path: Path) -> np.ndarray:
     parts = [(scene.geometry[name], placing) for placing, name in nodes]
     meshes = [(part, placing) for part, placing in parts if len(getattr(part, "faces", ()))]
     parts = meshes or parts
-    check(sum(len(part.vertices) for part, _ in parts) // (6 if kind == "stl" else 1), "points")
+    count = sum(len(part.vertices) for part, _ in parts)
+    check(count // CORNERS_A_VERTEX if kind == "stl" else count, "points")
     placed = [trimesh.transform_points(part.vertices, placing) for part, placing in parts]
     starts = np.cumsum([0, *map(len, placed)])
     faces = [mesh.faces + start for (mesh, _), start in zip(meshes, starts, strict=False)]
-    if starts[-1] < declared[0] or sum(map(len, faces)) < declared[1]:
+    if count < stated_vertices or sum(map(len, faces)) < stated_faces:
         raise EOFError
     return surface_points(np.vstack(placed), np.vstack(faces)) if meshes else np.vstack(placed)
 
 
-def _declared_counts(kind: str, header: bytes) -> list[int]:
-    """The vertices and faces that a PLY or OFF header promises; 0 where it does not say."""
-    patterns = {
-        "ply": (rb"element vertex (\d+)", rb"element face (\d+)"),
-        "off": (rb"OFF\s+(\d+)", rb"OFF\s+\d+\s+(\d+)"),
-    }
-    found = [re.search(pattern, header) for pattern in patterns.get(kind, ())]
-    return [int(match[1]) if match else 0 for match in found] or [0, 0]
+def _check_glb(content: bytes) -> None:
+    """trimesh makes room for every array that the header names, even one that has no data."""
+    (length,) = struct.unpack_from("<I", content, 12)
+    without_data = 0
+    for accessor in json.loads(content[20 : 20 + length]).get("accessors", []):
+        count = accessor["count"] // (CORNERS_A_VERTEX if accessor["type"] == "SCALAR" else 1)
+        without_data += 0 if "bufferView" in accessor else count
+        check(max(count, without_data), "points")
 
 
-def read_frgc(path: Path) -> np.ndarray:
-    """Three lines of heading, then the flags, X, Y and Z of every pixel."""
-    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-        size = int(file.readline(99).split()[0]) * int(file.readline(99).split()[0])
-        check(size, "points")
-        file.readline(999)
-        numbers = file.read(min(200 * size, LIMITS["bytes"])).split()
-    flags, *xyz = np.array(numbers, float).reshape(4, size)
+def read_frgc(content: bytes) -> np.ndarray:
+    """Three lines of heading, then the flags, X, Y and Z of every pixel; gzipped or not."""
+    packed = io.BytesIO(content)
+    file = gzip.GzipFile(fileobj=packed) if content.startswith(b"\x1f\x8b") else packed
+    size = int(file.readline(99).split()[0]) * int(file.readline(99).split()[0])
+    check(size, "points")
+    file.readline(999)
+    text = bytearray()
+    while len(text) < FRGC_BYTES_A_PIXEL * size and (more := file.read(1_000_000)):
+        text += more
+    flags, *xyz = np.fromstring(bytes(text), sep=" ").reshape(4, size)
     return np.transpose(xyz)[flags != 0]
 
 
-def read_bosphorus(path: Path) -> np.ndarray:
+def read_bosphorus(content: bytes) -> np.ndarray:
     """A short binary heading, then the planes X, Y, Z, u and v."""
-    with path.open("rb") as file:
-        rows, columns, background, name_length = struct.unpack("<HHdH", file.read(14))
-        check(rows * columns, "points")
-        file.read(name_length + 4)
-        planes = np.frombuffer(file.read(), "<f8", 5 * rows * columns).reshape(5, -1)
+    file = io.BytesIO(content)
+    rows, columns, background, name_length = struct.unpack("<HHdH", file.read(14))
+    check(rows * columns, "points")
+    file.read(name_length + 4)
+    planes = np.frombuffer(file.read(), "<f8", 5 * rows * columns).reshape(5, -1)
     return planes[:3, planes[2] != background].T

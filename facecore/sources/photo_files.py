@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from facecore.sources.image_files import decoder_for
-from facecore.sources.limits import Refusal, open_image, reading
+from facecore.sources.image_files import SIGNATURE_BYTES, decoder_for, has_16_bit_colour, open_image
+from facecore.sources.limits import Refusal, first_bytes, reading
 from facecore.sources.photos import prepare_photo
 
 SUFFIXES = (
@@ -17,6 +17,9 @@ SUFFIXES = (
 # Camera raw files start as TIFF does, and would be read as their thumbnails.
 TO_CONVERT = (".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".jp2", ".jxl")
 CONVERT = "convert it to JPEG or PNG, for example with Export in a photo viewer"
+WHITES = (1, 255, 1023, 4095, 16383, 65535)  # of floats, and of 8, 10, 12, 14 and 16 bits
+BRIGHT_PERCENTILE = 99.9  # a few hot pixels do not count
+FLOAT_OVERSHOOT = 3  # floats are not clipped, so their highlights may pass white
 EYES = ("left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y")
 BOX = ("box_centre_x", "box_centre_y", "box_width", "box_height")
 
@@ -24,14 +27,13 @@ BOX = ("box_centre_x", "box_centre_y", "box_width", "box_height")
 def is_photo(path: Path) -> bool:
     """Whether a file starts as an image does, whatever its name.
 
-    One that is only named as a photo counts too, so that it is rejected and not overlooked.
+    One that is only named as a photo, or is out of reach, counts too: it is then rejected with
+    its reason, and not overlooked.
     """
     if path.suffix.lower() in (*SUFFIXES, *TO_CONVERT):
         return True
-    try:
-        return path.is_file() and decoder_for(path) is not None
-    except OSError:
-        return True  # it may be one, and reading it will give the reason
+    start = first_bytes(path, SIGNATURE_BYTES)
+    return start is None or decoder_for(start) is not None
 
 
 def read_photo(path: Path, **position: float) -> tuple[np.ndarray, Any, Any]:
@@ -40,11 +42,11 @@ def read_photo(path: Path, **position: float) -> tuple[np.ndarray, Any, Any]:
     `position` holds a manifest's columns, measured on the upright photo at its full size.
     A large photo is reduced by a whole factor, as far as leaves the face its detail.
     """
-    if path.suffix.lower() not in SUFFIXES:
-        raise Refusal(f"{path.suffix or 'this'} is not a photo format that is read; {CONVERT}")
+    if path.suffix.lower() in TO_CONVERT:
+        raise Refusal(f"{path.suffix} is not a photo format that is read; {CONVERT}")
     eyes, box = _together(position, EYES), _together(position, BOX)
-    with reading("a photo"), open_image(path) as image:
-        ImageOps.exif_transpose(image, in_place=True)
+    with reading(path, "a photo in a format that is read, such as JPEG or PNG") as content:
+        image = _decoded(content)
         factor = max(image.size) // 1000
         for place, height in _places(eyes, box):
             if not ((place >= 0) & (place < image.size)).all():
@@ -63,6 +65,36 @@ def read_photo(path: Path, **position: float) -> tuple[np.ndarray, Any, Any]:
     return pixels, eyes, box
 
 
+def _decoded(content: bytes) -> Image.Image:
+    """The upright photo. Colour that uses only 14 of its 16 bits, or fewer, is stretched."""
+    image = open_image(content)
+    is_deep_colour = has_16_bit_colour(image)
+    ImageOps.exif_transpose(image, in_place=True)
+    if is_deep_colour and np.asarray(image)[..., :3].max() <= WHITES[-2] // 256:
+        values = 256 * np.asarray(image, np.float32) + np.asarray(_low_bytes(content))
+        return Image.fromarray(np.round(255 * _from_0_to_1(values[..., :3], 1)).astype(np.uint8))
+    return image
+
+
+def _low_bytes(content: bytes) -> Image.Image:
+    """Pillow keeps the high byte of 16-bit colour. Told the wrong byte order, it keeps the low."""
+    image = open_image(content)
+    for k, tile in enumerate(image.tile):
+        layout, *rest = tile.args if isinstance(tile.args, tuple) else [str(tile.args)]
+        swapped = layout[:-1] + ("L" if layout.endswith("B") else "B")
+        image.tile[k] = tile._replace(args=(swapped, *rest))
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _from_0_to_1(values: np.ndarray, overshoot: float) -> np.ndarray:
+    """Files do not say how many of their bits are in use, so the brightest pixels tell."""
+    values = np.nan_to_num(values, posinf=0, neginf=0)
+    bright = float(np.percentile(values, BRIGHT_PERCENTILE))
+    white = next((white for white in WHITES if bright <= overshoot * white), bright)
+    return np.clip(values / max(white, bright), 0, 1)
+
+
 def _together(position: dict[str, float], names: tuple[str, ...]) -> Any:
     values = [position[name] for name in names if name in position]
     if 0 < len(values) < len(names):
@@ -78,9 +110,9 @@ def _places(eyes: Any, box: Any) -> list[tuple[np.ndarray, float]]:
 
 def _pixels(image: Image.Image, factor: int) -> np.ndarray:
     if image.mode[0] in "IF":  # more than 8 bits: Pillow's conversions would clip them
-        values = np.asarray(image, np.float32)
-        white = next(top for top in (1, 255, 4095, 65535) if 0 <= values.max() <= top)
-        return np.asarray(Image.fromarray(values.clip(0) / white).reduce(factor))
+        overshoot = FLOAT_OVERSHOOT if image.mode == "F" else 1
+        values = _from_0_to_1(np.asarray(image, np.float32), overshoot)
+        return np.asarray(Image.fromarray(values).reduce(factor))
     if image.has_transparency_data:
         image = image.convert("RGBA")
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)

@@ -1,24 +1,30 @@
 """From one scan file of any format to points, and on to a face; lesson 10."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from facecore.sources import depth_files, mesh_files, text_files
-from facecore.sources.limits import Refusal, reading
+from facecore.sources.limits import Refusal, first_bytes, reading
 from facecore.sources.scans import prepare_scan
 
 IMAGES = (".png", ".tif", ".tiff", ".pgm")  # depth, or else a mesh's texture
 TEXT = (".txt", ".csv", ".pts", ".asc")  # a cloud, or else notes, landmarks or a manifest
 TO_CONVERT = (".wrl", ".vrml", ".x3d", ".fbx", ".gltf", ".dae", ".3ds", ".3mf", ".usdz", ".pcd")
-READERS = {
+READERS: dict[str, Callable[[bytes], np.ndarray]] = {
     ".obj": mesh_files.read_obj,
-    **dict.fromkeys((".ply", ".stl", ".glb", ".off"), mesh_files.read_with_trimesh),
+    ".ply": mesh_files.read_ply,
+    ".stl": partial(mesh_files.read_with_trimesh, kind="stl"),
+    ".glb": partial(mesh_files.read_with_trimesh, kind="glb"),
+    ".off": partial(mesh_files.read_with_trimesh, kind="off"),
     **dict.fromkeys((".xyz", *TEXT), text_files.read_cloud),
     **dict.fromkeys((".abs", ".abs.gz"), mesh_files.read_frgc),
     ".bnt": mesh_files.read_bosphorus,
-    **dict.fromkeys((".npy", *IMAGES), depth_files.read_array),
+    ".npy": depth_files.read_npy,
+    **dict.fromkeys(IMAGES, depth_files.read_image),
 }
 CONVERT = "convert it to PLY or OBJ, for example with File > Export Mesh As in MeshLab"
 
@@ -27,10 +33,8 @@ def is_scan(path: Path) -> bool:
     """Whether a file is named as a scan. Text must also hold lines of numbers, as a cloud does."""
     if path.suffix.lower() not in TEXT:
         return path.name.lower().endswith((*READERS, *TO_CONVERT))
-    try:
-        return path.is_file() and text_files.is_cloud(path)
-    except OSError:
-        return True  # it may be one, and reading it will give the reason
+    start = first_bytes(path, text_files.SAMPLE)
+    return start is None or text_files.is_cloud(start)
 
 
 def read_scan(
@@ -44,12 +48,12 @@ def read_scan(
     suffix = next((s for s in READERS if path.name.lower().endswith(s)), None)
     if not suffix:
         raise Refusal(f"{path.suffix or 'this'} is not a scan format that is read; {CONVERT}")
-    with reading(f"in {suffix[1:].upper()} format"):
-        values = READERS[suffix](path)
-        if values.ndim == 2 and values.shape[1] >= 10:
+    with reading(path, f"in {suffix[1:].upper()} format") as content:
+        values = READERS[suffix](content)
+        if values.ndim == 2 and values.shape[1] >= depth_files.NARROWEST:
             values = _depth_points(values, units, mm_per_pixel, focal_length, larger_is)
             units = units if focal_length else 1.0
-        elif not 3 <= values.shape[-1] < 10:
+        elif not 3 <= values.shape[-1] < depth_files.NARROWEST:
             raise Refusal(f"its shape {values.shape} is neither an image nor (n, 3) points")
         points = values[..., :3].reshape(-1, 3).astype(float)
     hit = (np.abs(points) < 1e20).all(axis=1) & points.any(axis=1)  # not NaN, huge or 0, 0, 0
@@ -81,8 +85,8 @@ def prepare_scan_file(path: Path, options: dict[str, Any]) -> np.ndarray:
 
 def read_rap3df(path: Path) -> np.ndarray:
     """The points, in mm, of one of RAP3DF's frames, whose steps are 4 mm near and 8 mm far."""
-    with reading("a RAP3DF frame"):
-        code = np.fromfile(path, "<u2").reshape(149, 119).astype(float)
+    with reading(path, "a RAP3DF frame") as content:
+        code = np.frombuffer(content, "<u2").reshape(149, 119).astype(float)
     distance = np.where(code < 128, 514 + 4 * code, 1028 + 8 * (code - 128))
     return depth_files.from_camera(distance, focal_length=365)[code > 0]
 

@@ -2,29 +2,31 @@
 
 import io
 import re
-from pathlib import Path
 from statistics import mode
 
 import numpy as np
 
 from facecore.sources.limits import Refusal, check
 
-SAMPLE = 100_000  # characters that are enough to tell how a file is written
+SAMPLE = 200_000  # characters that are enough to tell how a file is written
 FEWEST_POINTS = 100  # a shorter table holds landmarks or notes
+MOST_COLUMNS = 50  # of a cloud, with its colours, normals and so on
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)"
 POINT = re.compile(rf"\s*(({NUMBER})(\s+|$)){{3}}", re.IGNORECASE)
+TOUCHING_MINUS = re.compile(r"-(?<=\d-)(?=\d+\.)")  # full columns of fixed width: 1.5-994.0
 
 
-def is_cloud(path: Path) -> bool:
-    """Whether a text file starts with many lines of three or more numbers."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        sample = file.read(SAMPLE)
+def is_cloud(start: bytes) -> bool:
+    """Whether the start of a file has many lines of three or more numbers."""
+    sample = _text(start)
     return len(_points(sample, _comma(sample))) >= FEWEST_POINTS
 
 
-def read_cloud(path: Path) -> np.ndarray:
-    """Lines that start with x, y and z, below any lines of heading."""
-    text = path.read_text("utf-8-sig", "replace")
+def read_cloud(content: bytes) -> np.ndarray:
+    """The lines of numbers below any lines of heading. Unless that names the columns, x, y and z
+    are the first three. A very wide table is a depth image, and is given whole.
+    """
+    text = _text(content)
     check(text.count("\n"), "points")
     comma = _comma(text[:SAMPLE])
     points = _points(text[:SAMPLE], comma)
@@ -32,7 +34,23 @@ def read_cloud(path: Path) -> np.ndarray:
         raise Refusal("it has no line of the form 'x y z'; export it again")
     width = mode(map(len, points.values()))  # a title may start with numbers too
     first = next(row for row, fields in points.items() if len(fields) == width)
-    return np.loadtxt(io.StringIO(_spaced(text, comma)), skiprows=first, usecols=(0, 1, 2))
+    lines = io.StringIO(_spaced(text, comma))
+    heading = "".join(lines.readline() for _ in range(first))
+    if width > MOST_COLUMNS:
+        return np.loadtxt(lines, ndmin=2)
+    return np.loadtxt(lines, usecols=_xyz_columns(heading, width), ndmin=2)
+
+
+def _text(content: bytes) -> str:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read()
+
+
+def _xyz_columns(heading: str, width: int) -> list[int]:
+    for line in heading.lower().splitlines():
+        names = re.findall(r"\w+", line)
+        if len(names) == width and {"x", "y", "z"} <= set(names):
+            return [names.index(axis) for axis in "xyz"]
+    return [0, 1, 2]
 
 
 def _comma(sample: str) -> str:
@@ -50,4 +68,4 @@ def _spaced(text: str, comma: str) -> str:
     """The text with decimal points, and with only spaces between its numbers."""
     for separator in (", ", ";", '"'):
         text = text.replace(separator, " ")
-    return text.replace(",", comma)
+    return TOUCHING_MINUS.sub(" -", text.replace(",", comma))
