@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from collections import Counter
 from pathlib import Path
@@ -21,7 +22,7 @@ def legible(name: str | Path) -> str:
 def on_disk(root: Path, path: str) -> Path:
     """The file that a table's path names: the reverse of `legible`."""
     raw = re.sub(rb"\\x([89a-f][0-9a-f])", lambda m: bytes([int(m[1], 16)]), path.encode())
-    return root / os.fsdecode(raw)
+    return root / raw.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def tidy(name: str) -> str:

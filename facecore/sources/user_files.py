@@ -94,6 +94,8 @@ def _fault(path: Path, subject: str) -> Rejection | None:
         return unreadable(error)
     except ValueError as error:
         return Rejection(str(error), UNREADABLE)
+    if not os.access(path, os.R_OK):
+        return unreadable(PermissionError())
     if not subject:
         return Rejection("it is in no person's sub-folder; move it into one", UNREADABLE)
     return None
