@@ -1,7 +1,10 @@
 """Each scan format gives the surface that was written, or a refusal that names the cause."""
 
 import gzip
+import io
+import json
 import struct
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -10,7 +13,7 @@ import trimesh
 from PIL import Image
 
 from facecore.sources import limits, mesh_files
-from facecore.sources.scan_files import read_scan
+from facecore.sources.scan_files import is_scan, read_scan
 
 POINTS = np.random.default_rng(0).uniform(1, 99, (12, 3)).round(3)
 ROWS, COLUMNS = np.indices((90, 70))
@@ -88,6 +91,10 @@ def test_glb_parts_stand_where_the_scene_puts_them(read):
         ("\ufeff", "{}, {}, {}"),
         ("x;y;z\n", ";"),
         ("", "\t"),
+        ("12.03.2024 10:15\n", "{} {} {}"),
+        ("12 03 2024 scan of Ann\n14\n", "{} {} {} 255 0 0"),
+        ("", "{:9.3f},{:6.3f},{:9.3f}"),
+        ('"id","X","Y","Z"\n', '"7","{}","{}","{}"'),
     ],
 )
 def test_xyz_in_its_dialects(read, heading, line):
@@ -95,6 +102,89 @@ def test_xyz_in_its_dialects(read, heading, line):
     with_decimal_commas = [line.join(map(str, row)).replace(".", ",") for row in rows]
     lines = [line.format(*row) for row in rows] if "{" in line else with_decimal_commas
     assert np.array_equal(read("a.xyz", heading + "\r\n".join(lines)), POINTS)
+
+
+def test_full_columns_of_fixed_width_may_touch(read):
+    lines = ["".join(f"{value:8.3f}" for value in point) for point in POINTS - 300]
+    assert read("a.xyz", "2024-03-12\n" + "\n".join(lines)) == pytest.approx(POINTS - 300)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.CSV", "a.pts", "a.asc"])
+def test_text_is_a_scan_only_if_it_holds_a_cloud(read, tmp_path, name):
+    cloud = np.tile(POINTS, (10, 1))
+    lines = ["{},{},{}\n".format(*point) for point in cloud]
+    assert np.array_equal(read(name, "120\n" + "".join(lines)), cloud)
+    assert is_scan(tmp_path / name)
+    for other in (
+        "",
+        "Ann: 1 2 3\n" * 200,
+        "subject,age,units,path\n" + "1,30,1,a.ply\n" * 200,
+        "".join(lines[:68]),
+    ):
+        (tmp_path / name).write_text(other)
+        assert not is_scan(tmp_path / name)
+
+
+def test_other_scans_are_known_by_name(tmp_path):
+    assert all(is_scan(tmp_path / name) for name in ("a.PLY", "a.abs.gz", "a.pgm", "old.wrl"))
+    assert not any(is_scan(tmp_path / name) for name in ("a.mtl", "a.jpg", "a.tar.gz"))
+
+
+def ply(encoding, *elements):
+    """Each element is a name, its properties, and rows of a `struct` format and its values."""
+    header, body = f"ply\nformat {encoding} 1.0\ncomment Zoë's end_header\n", b""
+    for name, properties, rows in elements:
+        header += f"element {name} {len(rows)}\n" + "".join(f"property {p}\n" for p in properties)
+        for layout, *values in rows:
+            if encoding == "ascii":
+                body += " ".join(map(str, values)).encode() + b"\r\n"
+            else:
+                body += struct.pack((">" if "big" in encoding else "<") + layout, *values)
+    return (header + "end_header\n").encode() + body
+
+
+def faces(*polygons):
+    rows = [(f"B{len(corners)}I", len(corners), *corners) for corners in polygons]
+    return "face", ["list uchar uint vertex_indices"], rows
+
+
+ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"]
+XYZ = ["double x", "double y", "double z"]
+CAMERA = ("camera", ["float focal", "int width"], [("fi", 1.5, 640)])
+OBLONG = [(0, 0, 5), (1, 0, 5), (2, 0, 5), (2, 1, 5), (1, 1, 5), (0, 1, 5), (9, 9, 9)]
+TEXTURED = (
+    "face",
+    ["list uchar float texcoord", "list uchar int vertex_index", "uchar red"],
+    [("B6fB3iB", 6, *[0.5] * 6, 3, 0, 2, 3, 255), ("BB3iB", 0, 3, 0, 3, 5, 255)],
+)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize(
+    "polygons",
+    [
+        faces([0, 2, 3], [0, 3, 5]),
+        faces([0, 2, 3, 5]),
+        faces([0, 1, 4, 5], [1, 2, 3], [1, 3, 4]),
+        faces([0, 1, 5], [1, 2, 3, 4, 5]),
+        TEXTURED,
+    ],
+    ids=["triangles", "quad", "mixed", "pentagon", "textured"],
+)
+def test_ply_with_any_polygons_an_unused_vertex_and_more_elements(read, encoding, polygons):
+    vertices = ("vertex", XYZ, [("3d", *point) for point in OBLONG])
+    content = ply(encoding, CAMERA, vertices, polygons, ("edge", ["int a"], [("i", 1)]))
+    points = read("a.ply", content + b"\n")
+    assert points.mean(axis=0) == pytest.approx([1, 0.5, 5], abs=0.01)
+    assert np.ptp(points, axis=0) == pytest.approx([2, 1, 0], abs=0.02)
+    with pytest.raises(limits.Refusal, match="cut short"):
+        read("a.ply", content[:-9])
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_ply_cloud_keeps_its_doubles(read, encoding):
+    vertices = ("vertex", ["uchar red", *XYZ], [("B3d", 7, *point) for point in POINTS])
+    assert np.array_equal(read("a.ply", ply(encoding, vertices, ("face", [], []), CAMERA)), POINTS)
 
 
 def test_nan_points_are_dropped(read):
@@ -135,6 +225,19 @@ def test_a_range_image_keeps_its_precision_its_holes_and_its_outside(read, name,
     points = read(name, values, units=units, mm_per_pixel=2)
     assert len(points) == np.count_nonzero(DOME)
     assert ball_fit(points) == pytest.approx((60, 0, True), abs=0.2)
+
+
+@pytest.mark.parametrize("top", [4095, 65535])
+def test_pgm_and_text_give_the_depths_as_written(read, top):
+    frame = np.where(DOME, 800 - DOME, 0).astype(">u2")
+    expected = read("a.npy", frame, focal_length=300)
+    text = "\n".join(" ".join(map(str, row)) for row in frame)
+    for name, content in [
+        ("a.pgm", f"P5 70 90 {top}\n".encode() + frame.tobytes()),
+        ("plain.pgm", f"P2 70 90 {top}\n{text}\n"),
+        ("a.csv", text.replace(" ", ",")),
+    ]:
+        assert np.array_equal(read(name, content, focal_length=300), expected)
 
 
 def test_a_stated_direction_is_obeyed_and_the_top_row_is_up(read):
@@ -194,8 +297,54 @@ REFUSALS = {
 @pytest.mark.parametrize("name", REFUSALS)
 def test_a_refusal_names_the_cause(read, name):
     content, options, cause = REFUSALS[name]
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(limits.Refusal, match=cause):
         read(name, content, **options)
+
+
+def glb_that_claims(count, copies=1):
+    accessor = {"componentType": 5126, "type": "VEC3", "count": count}
+    header = json.dumps({"asset": {"version": "2.0"}, "accessors": [accessor] * copies}).encode()
+    return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(header), len(header), b"JSON") + header
+
+
+def npy_that_claims(shape, kind):
+    file = io.BytesIO()
+    header = {"descr": kind, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)
+    return file.getvalue()
+
+
+BALL_PLY = BALL.export(file_type="ply")
+CLAIMS = {
+    "a.glb": glb_that_claims(3 * 10**9),
+    "many.glb": glb_that_claims(9 * 10**6, copies=500),
+    "vertices.ply": BALL_PLY.replace(b"vertex 162", b"vertex 9999999"),
+    "faces.ply": BALL_PLY.replace(b"face 320", b"face 3000000000"),
+    "a.stl": bytes(80) + struct.pack("<I", 4 * 10**9) + bytes(500),
+    "a.off": b"OFF\n3 3000000000 0\n0 0 1\n0 1 0\n1 0 0\n3 0 1 2\n",
+    "a.npy": npy_that_claims((10**5, 10**5), "<f8"),
+    "short.npy": npy_that_claims((9 * 10**6, 9), "<f8"),
+    "a.pgm": b"P5 15000 15000 65535\n",
+    "a.abs.gz": gzip.compress(b"3000 rows\n3000 columns\npixels\n1 1 1"),
+    "a.bnt": struct.pack("<HHdH", 3000, 3000, 0, 0),
+}
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_huge_claim_is_refused_without_making_room_for_it(read, name):
+    tracemalloc.start()
+    try:
+        with pytest.raises(limits.Refusal, match="limit|damaged"):
+            read(name, CLAIMS[name])
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", ["a.ply", "a.npy", "a.abs.gz", "a.png"])
+def test_a_file_that_has_gone_is_not_called_damaged(tmp_path, name):
+    with pytest.raises(limits.Refusal, match=r"could not be read \(No such file"):
+        read_scan(tmp_path / name)
 
 
 @pytest.mark.parametrize("kind", ["obj", "ply", "stl", "glb", "off"])

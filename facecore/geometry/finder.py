@@ -55,6 +55,7 @@ class Pyramid:
     def __init__(self, grey: np.ndarray) -> None:
         self.size = np.array(grey.shape[::-1])
         self._levels = {0: Image.fromarray(grey.astype(np.float32))}
+        self._cells: dict[int, np.ndarray] = {}
 
     def level(self, k: int) -> Image.Image:
         """The photo, `STEP ** k` times smaller."""
@@ -63,6 +64,13 @@ class Pyramid:
             source = self.level(max(k // 4 * 4 - 4, 0))
             self._levels[k] = source.resize((width, height), Image.Resampling.BILINEAR)
         return self._levels[k]
+
+    def cells(self, k: int) -> np.ndarray:
+        """The edges of a level, with a margin of two cells."""
+        if k not in self._cells:
+            padded = np.pad(np.asarray(self.level(k)), 2 * CELL, mode="edge")
+            self._cells[k] = edge_channels(padded, CELL)
+        return self._cells[k]
 
     def window(self, place: Place, shape: tuple[int, int], pixel: float) -> np.ndarray:
         """An upright cut around a place, at `pixel` mm a pixel."""
@@ -95,8 +103,17 @@ def shares(yaw: float) -> np.ndarray:
     return np.maximum(1 - abs(YAWS - min(abs(yaw), 90)) / YAWS[1], 0).astype(np.float32)
 
 
-def propose(photo: Pyramid, templates: np.ndarray, scales: tuple[float, float]) -> list[Place]:
-    """The best place for each yaw, between two scales, by sliding templates; the best first."""
+def propose(
+    photo: Pyramid,
+    templates: np.ndarray,
+    scales: tuple[float, float],
+    least: float = -np.inf,
+    taken: tuple[float, float, float] | None = None,
+) -> list[Place]:
+    """The best place for each yaw, between two scales, by sliding templates; the best first.
+
+    A place must score above `least`, and lie outside the circle (x, y, radius) that is `taken`.
+    """
     (rows, columns), pixel = COARSE
     left = templates[:, :-1].reshape(len(YAWS), rows // CELL, columns // CELL, -1)
     mirrored = np.roll(left[:, :, ::-1, ::-1], 5, axis=-1)  # direction d becomes 180° - d
@@ -104,17 +121,20 @@ def propose(photo: Pyramid, templates: np.ndarray, scales: tuple[float, float]) 
     found = []
     first, last = np.round(np.log(np.multiply(scales, pixel)) / np.log(STEP)).astype(int)
     for k in range(first, last + 1):
-        level = photo.level(k)
-        cells = edge_channels(np.pad(np.asarray(level), 2 * CELL, mode="edge"), CELL)
+        cells = photo.cells(k)
         if cells.shape[0] < rows // CELL or cells.shape[1] < columns // CELL:
             break
         views = sliding_window_view(cells, (rows // CELL, columns // CELL, cells.shape[2]))
         scores = views.reshape(-1, filters.shape[1]) @ filters.T + np.tile(templates[:, -1], 2)
+        corners = np.indices(views.shape[:2]).reshape(2, -1)[::-1].T
+        middles = (corners - 2) * CELL + [columns / 2, rows / 2]
+        x, y = (middles * photo.size / photo.level(k).size - 0.5).T
+        if taken:
+            scores[np.hypot(x - taken[0], y - taken[1]) < taken[2]] = -np.inf
         for yaw, score in zip([*YAWS, *-YAWS], scores.T, strict=True):
-            row, column = divmod(score.argmax(), views.shape[1])
-            middle = (np.array([column, row]) - 2) * CELL + [columns / 2, rows / 2]
-            x, y = middle * photo.size / level.size - 0.5
-            found.append((score.max(), Place(x, y, STEP**k / pixel, 0.0, yaw)))
+            best = score.argmax()
+            if score[best] > least:
+                found.append((score[best], Place(x[best], y[best], STEP**k / pixel, 0.0, yaw)))
     return [place for _, place in sorted(found, reverse=True)]
 
 

@@ -44,8 +44,11 @@ def vertices_and_faces(content: bytes) -> tuple[np.ndarray, Any]:
     if "face" not in tables:
         return vertices, []
     lists = [column.name for column in elements["face"][1] if column.length_kind]
-    corners = next((name for name in lists if name.startswith("vertex_ind")), lists[0])
-    return vertices, tables["face"][corners]
+    name = next((name for name in lists if name.startswith("vertex_ind")), lists[0])
+    faces = tables["face"][name]
+    if isinstance(faces, list):  # of polygons with different numbers of corners
+        return vertices, [face.astype(int) for face in faces]
+    return vertices, faces.astype(int)
 
 
 def _header(file: io.BytesIO) -> tuple[bool, Elements]:
@@ -80,7 +83,7 @@ def _as_doubles(column: Column) -> Column:
 
 
 def _table(file: io.BytesIO, count: int, columns: list[Column]) -> dict[str, Any]:
-    """Each column's values, row by row. Rows that are all laid out alike are read in one go."""
+    """Each column's values. As long as rows are laid out like the first, they are read at once."""
     start = file.tell()
     first = _row(file, columns)
     fields, lengths = [], {}
@@ -93,14 +96,17 @@ def _table(file: io.BytesIO, count: int, columns: list[Column]) -> dict[str, Any
     file.seek(start)
     block = file.read(count * layout.itemsize)
     table = np.frombuffer(block, layout, len(block) // layout.itemsize)
-    alike = all((table[name] == length).all() for name, length in lengths.items())
-    if alike and len(table) == count:
+    for name, length in lengths.items():
+        unlike = np.flatnonzero(table[name] != length)
+        table = table[: unlike[0]] if len(unlike) else table
+    if len(table) == count:
         return {column.name: table[column.name] for column in columns}
-    if alike and len(block) - table.nbytes < count - len(table):  # not even a byte for each row
-        raise EOFError
-    file.seek(start)
-    rows = [_row(file, columns) for _ in range(count)]
-    return {column.name: [row[k] for row in rows] for k, column in enumerate(columns)}
+    file.seek(start + table.nbytes)
+    rest = [_row(file, columns) for _ in range(count - len(table))]
+    return {
+        column.name: [*table[column.name], *(row[k] for row in rest)]
+        for k, column in enumerate(columns)
+    }
 
 
 def _row(file: io.BytesIO, columns: list[Column]) -> list[np.ndarray]:

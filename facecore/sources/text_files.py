@@ -11,15 +11,16 @@ from facecore.sources.limits import Refusal, check
 SAMPLE = 200_000  # characters that are enough to tell how a file is written
 FEWEST_POINTS = 100  # a shorter table holds landmarks or notes
 MOST_COLUMNS = 50  # of a cloud, with its colours, normals and so on
-NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)"
-POINT = re.compile(rf"\s*(({NUMBER})(\s+|$)){{3}}", re.IGNORECASE)
+NUMBER = r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf)"
+POINT = re.compile(rf"\s*({NUMBER}(\s+|$)){{3,}}", re.IGNORECASE)
 TOUCHING_MINUS = re.compile(r"-(?<=\d-)(?=\d+\.)")  # full columns of fixed width: 1.5-994.0
 
 
 def is_cloud(start: bytes) -> bool:
-    """Whether the start of a file has many lines of three or more numbers."""
+    """Whether the start of a file has many lines of three or more numbers, and nothing else."""
     sample = _text(start)
-    return len(_points(sample, _comma(sample))) >= FEWEST_POINTS
+    lines = _spaced(sample, _comma(sample)).split("\n")
+    return sum(1 for line in lines if POINT.fullmatch(line)) >= FEWEST_POINTS
 
 
 def read_cloud(content: bytes) -> np.ndarray:
@@ -32,8 +33,8 @@ def read_cloud(content: bytes) -> np.ndarray:
     points = _points(text[:SAMPLE], comma)
     if not points:
         raise Refusal("it has no line of the form 'x y z'; export it again")
-    width = mode(map(len, points.values()))  # a title may start with numbers too
-    first = next(row for row, fields in points.items() if len(fields) == width)
+    width = mode(points.values())  # a title may start with numbers too
+    first = next(row for row in points if points[row] == width)
     lines = io.StringIO(_spaced(text, comma))
     heading = "".join(lines.readline() for _ in range(first))
     if width > MOST_COLUMNS:
@@ -58,10 +59,10 @@ def _comma(sample: str) -> str:
     return max(". ", key=lambda comma: len(_points(sample, comma)))
 
 
-def _points(sample: str, comma: str) -> dict[int, list[str]]:
-    """The fields of each line that starts with three numbers, by its row."""
-    lines = _spaced(sample, comma).split("\n")
-    return {row: line.split() for row, line in enumerate(lines) if POINT.match(line)}
+def _points(sample: str, comma: str) -> dict[int, int]:
+    """For each line that starts with three numbers or more, its row and how many they are."""
+    matches = map(POINT.match, _spaced(sample, comma).split("\n"))
+    return {row: len(match[0].split()) for row, match in enumerate(matches) if match}
 
 
 def _spaced(text: str, comma: str) -> str:
