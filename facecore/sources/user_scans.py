@@ -16,7 +16,7 @@ from facecore.sources.scans import scan_set
 from facecore.sources.sets import ScanSet, sift
 from facecore.sources.user_files import announce, list_files, prepare_files
 
-FEWEST_TO_SPLIT = 12  # people. A third of fewer would span a surface space of little use
+FEWEST_TO_SPLIT = 6  # people, of whom two then train
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
 
 
@@ -41,7 +41,7 @@ def load_scans(source: str | Path, seed: int = 0) -> ScanSet:
     """The scans in a manifest, or in a folder with one sub-folder for each person; lesson 10.
 
     A file that is missing, damaged, a copy or shows no face goes to `.rejected`. Without a `split`,
-    `seed` draws a third of the people for training, if there are twelve. See docs/your-data.md.
+    `seed` draws a third of the people for training, if there are six. See docs/your-data.md.
     """
     root, table = list_files(source, COLUMNS, _scans_among)
     return scans_from(root, table, prepare_scan_file, f"folder {legible(root.name)}", seed)
