@@ -20,6 +20,7 @@ SURE, EARLY = 0.6, 0.3  # SURE ends a search, but the first few places need up t
 VOUCHED = 0.3  # the least with given eyes or a box
 BARS = ((0.28, 0.43, 0.65), (0.72, 0.55, 0.42))  # else the least by share: small windows are many
 UPRIGHT = 0.75  # a face on its side or upside down stays below this
+TURNED = 0.5  # the least at which another way up is believed
 
 # What makes a second face.
 LIKE_SIZED = 0.6  # its least size, as a share of the first one's
@@ -38,7 +39,7 @@ def locate(photo: Pyramid, eyes: np.ndarray | None = None, box: np.ndarray | Non
         )
     if score < UPRIGHT:
         for turned in _turns(photo, eyes, box):
-            if _likeliest(*turned)[0] > score:
+            if _likeliest(*turned)[0] > max(score, TURNED):
                 raise ValueError("The face seems to be sideways or upside down. Turn it upright.")
     if eyes is not None:
         return _on_eyes(eyes, place.yaw, place)

@@ -126,6 +126,8 @@ def propose(
             break
         views = sliding_window_view(cells, (rows // CELL, columns // CELL, cells.shape[2]))
         scores = views.reshape(-1, filters.shape[1]) @ filters.T + np.tile(templates[:, -1], 2)
+        if scores.max() <= least:
+            continue
         corners = np.indices(views.shape[:2]).reshape(2, -1)[::-1].T
         middles = (corners - 2) * CELL + [columns / 2, rows / 2]
         x, y = (middles * photo.size / photo.level(k).size - 0.5).T

@@ -14,6 +14,7 @@ MOST_COLUMNS = 50  # of a cloud, with its colours, normals and so on
 NUMBER = r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf)"
 POINT = re.compile(rf"\s*({NUMBER}(\s+|$)){{3,}}", re.IGNORECASE)
 TOUCHING_MINUS = re.compile(r"-(?<=\d-)(?=\d+\.)")  # full columns of fixed width: 1.5-994.0
+THOUSANDS = re.compile(r'"-?\d{1,3},\d{3}\.\d+"|;-?\d{1,3}[. \xa0\u202f]\d{3},\d+[;\n]')
 
 
 def is_cloud(start: bytes) -> bool:
@@ -29,26 +30,30 @@ def read_cloud(content: bytes) -> np.ndarray:
     """
     text = _text(content)
     check(text.count("\n"), "points")
-    comma = _comma(text[:SAMPLE])
-    points = _points(text[:SAMPLE], comma)
+    sample = text[:SAMPLE]
+    if grouped := THOUSANDS.search(sample):
+        number = grouped[0].strip('";\n')
+        raise Refusal(f"{number} has a thousands separator; export the numbers without them")
+    comma = _comma(sample)
+    points = _points(sample, comma)
     if not points:
         raise Refusal("it has no line of the form 'x y z'; export it again")
     width = mode(points.values())  # a title may start with numbers too
     first = next(row for row in points if points[row] == width)
-    lines = io.StringIO(_spaced(text, comma))
-    heading = "".join(lines.readline() for _ in range(first))
-    if width > MOST_COLUMNS:
-        return np.loadtxt(lines, ndmin=2)
-    return np.loadtxt(lines, usecols=_xyz_columns(heading, width), ndmin=2)
+    heading = sample.split("\n")[:first]
+    columns = None if width > MOST_COLUMNS else _xyz_columns(heading, width)
+    return np.loadtxt(io.StringIO(_spaced(text, comma)), skiprows=first, usecols=columns, ndmin=2)
 
 
 def _text(content: bytes) -> str:
     return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read()
 
 
-def _xyz_columns(heading: str, width: int) -> list[int]:
-    for line in heading.lower().splitlines():
-        names = re.findall(r"\w+", line)
+def _xyz_columns(heading: list[str], width: int) -> list[int]:
+    for line in heading:
+        names = re.findall(r"\w+", line.lower())
+        if line.startswith((",", ";", '""')):  # pandas and R give their row numbers no name
+            names.insert(0, "")
         if len(names) == width and {"x", "y", "z"} <= set(names):
             return [names.index(axis) for axis in "xyz"]
     return [0, 1, 2]
