@@ -104,7 +104,7 @@ def test_half_a_split_is_refused(tmp_path):
         fc.load_scans(tmp_path)
 
 
-@pytest.mark.parametrize(("people", "training"), [(2, 0), (5, 0), (11, 0), (12, 4)])
+@pytest.mark.parametrize(("people", "training"), [(2, 0), (5, 0), (6, 2), (12, 4)])
 def test_a_small_study_spares_nobody_for_training(tmp_path, capsys, people, training):
     rows = [f"{number}.obj,{number}" for number in range(people)]
     (tmp_path / "manifest.csv").write_text("\n".join(["path,subject", *rows]))

@@ -20,7 +20,7 @@ from facecore.paths import DATA, PACKAGE
 
 MISSING = object()
 NO_KEY = "unread"  # the key of a call whose file cannot be read; nothing is stored under it
-_LIBRARIES = ("numpy", "scipy", "pillow", "trimesh")
+_LIBRARIES = ("numpy", "scipy", "pillow", "pillow-heif", "trimesh")
 _PLUMBING = ("batch", "cache", "sets")  # these carry results about, and compute none
 
 
