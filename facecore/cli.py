@@ -1,11 +1,14 @@
 """The `facecore` command."""
 
 import argparse
+import io
 import os
 import sys
 from pathlib import Path
 
 from facecore.paths import DOCS, NOTEBOOKS
+
+LAB_OPTIONS = ("--copy-only", "-h", "--help")
 
 
 def copy_course(folder: Path) -> list[Path]:
@@ -24,7 +27,23 @@ def copy_course(folder: Path) -> list[Path]:
     return kept
 
 
-def _lab(arguments: argparse.Namespace, jupyter_options: list[str]) -> None:
+def split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
+    """Our words and JupyterLab's. Each of its options takes the next word, unless it is a flag."""
+    ours, theirs, wants_value = [], [], False
+    for word in words:
+        if word in LAB_OPTIONS or not (word.startswith("-") or wants_value):
+            ours.append(word)
+            wants_value = False
+        else:
+            from jupyterlab.labapp import LabApp
+
+            theirs.append(word)
+            is_flag = word.lstrip("-") in LabApp.flags
+            wants_value = word.startswith("-") and "=" not in word and not is_flag
+    return ours, theirs
+
+
+def _lab(arguments: argparse.Namespace) -> None:
     folder = arguments.folder.expanduser().resolve()
     for file in copy_course(folder):
         print(f"Kept your {file.name}. Rename or delete it to get a fresh copy.")
@@ -35,13 +54,33 @@ def _lab(arguments: argparse.Namespace, jupyter_options: list[str]) -> None:
         os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # the kernel is this Python
         os.chdir(folder)
         start = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
-        LabApp.launch_instance([start, "--notebook-dir=.", "--allow-root", *jupyter_options])
+        LabApp.launch_instance([start, "--notebook-dir=.", "--allow-root", *arguments.jupyter])
 
 
 def _report(arguments: argparse.Namespace) -> None:
-    from facecore.teaching.report_page import write_report
+    from facecore.report.folder import deliver, draft_in
+    from facecore.report.page import PAGE
+    from facecore.sources.names import legible
 
-    print(f"Wrote {write_report(arguments.output, arguments.scans, arguments.photos)}")
+    folder = arguments.output.expanduser().resolve()
+    given = {"scans": arguments.scans, "photos": arguments.photos}
+    sources = {noun: path.expanduser().resolve() for noun, path in given.items() if path}
+    failures = []
+    with draft_in(folder) as draft:
+        if sources:
+            from facecore.report.own import write_own
+
+            failures = write_own(draft, sources)
+        else:
+            from facecore.report.built_in import write_built_in
+
+            write_built_in(draft)
+        place = deliver(draft, sources.values(), whole=not failures)
+    if place != folder:
+        print(f"To keep the files that are in {legible(folder)}, this run went into a sub-folder.")
+    print(f"Wrote {legible(place / PAGE)}")
+    if failures:
+        raise ValueError(*failures)
 
 
 def _cache(arguments: argparse.Namespace) -> None:
@@ -68,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     lab = commands.add_parser("lab", help="copy the course to a folder and open it")
     lab.add_argument("folder", nargs="?", type=Path, default="facecore-course", metavar="DIR")
     lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
-    lab.epilog = "DIR defaults to facecore-course. Other options after it go to JupyterLab."
+    lab.epilog = "DIR defaults to facecore-course. Other options go to JupyterLab."
     lab.set_defaults(run=_lab)
 
     report = commands.add_parser("report", help="write the report as one HTML page and CSV tables")
@@ -91,16 +130,32 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _explain(error: Exception) -> str:
+    """A fault and its remedy, in words."""
+    if isinstance(error, ValueError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error}. Check that you may write there, the disk has room, and no file is open."
+    return (
+        f"unexpected {type(error).__name__}: {error}. "
+        "To see where, run the same command as `python -X dev -m facecore ...`."
+    )
+
+
 def main(argv: list[str] | None = None) -> int:
-    parser = _parser()
-    arguments, others = parser.parse_known_args(argv)
+    for console in (sys.stdout, sys.stderr):
+        if isinstance(console, io.TextIOWrapper):  # it may lack some letters of a name
+            console.reconfigure(errors="backslashreplace")
+    words = sys.argv[1:] if argv is None else argv
+    ours, jupyter = split_lab_options(words) if words[:1] == ["lab"] else (words, [])
+    arguments = _parser().parse_args(ours)
+    arguments.jupyter = jupyter
     try:
-        if arguments.run is _lab:
-            _lab(arguments, others)
-        else:
-            arguments.run(parser.parse_args(argv))
-    except (ValueError, OSError) as error:
-        print(f"facecore: {error}", file=sys.stderr)
+        arguments.run(arguments)
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        print(f"facecore: {_explain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("facecore: stopped. The same command resumes from the cache.", file=sys.stderr)

@@ -85,7 +85,7 @@ def faults(notebook: NotebookNode, text: Path) -> list[str]:
     counts = [cell.execution_count for cell in code_cells(notebook)]
     stored = outputs(notebook)
     printed = "".join(o.get("text", "") + o.get("data", {}).get("text/plain", "") for o in stored)
-    marks = [o.get("metadata", {}).get("facecore") for o in stored if image(o)]
+    marks = [o.get("metadata", {}).get("facecore") for o in stored if has_picture(o)]
     sealed = notebook.metadata.get("facecore", {}).get("seal")
     found = {
         "it differs from its text file": inputs(notebook) != inputs(jupytext.read(text)),
@@ -107,6 +107,11 @@ def faults(notebook: NotebookNode, text: Path) -> list[str]:
 def image(output: NotebookNode) -> str | None:
     """The MIME type of an output's image, if it has one."""
     return next((mime for mime in output.get("data", {}) if mime.startswith("image/")), None)
+
+
+def has_picture(output: NotebookNode) -> bool:
+    """Whether an output is an image, or HTML that holds one."""
+    return bool(image(output)) or "data:image" in output.get("data", {}).get("text/html", "")
 
 
 def dump(notebook: NotebookNode, stem: Path) -> None:

@@ -47,12 +47,21 @@ plt.rcParams.update(STYLE)
 
 def show(figure: Figure, alt: str, origin: Origin) -> None:
     """Display a figure, labelled with its data's origin. `alt` says in words what it shows."""
+    data, metadata = bundle(_draw(figure, origin), alt, origin, has_pictures(figure))
+    display(data, metadata=metadata, raw=True)
+
+
+def png(figure: Figure, origin: Origin) -> bytes:
+    """A chart as an image file, labelled with its data's origin."""
+    return encode(_draw(figure, origin), pictures=False)
+
+
+def _draw(figure: Figure, origin: Origin) -> np.ndarray:
     plt.close(figure)
     label(figure, origin)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    data, metadata = bundle(np.asarray(canvas.buffer_rgba()), alt, origin, has_pictures(figure))
-    display(data, metadata=metadata, raw=True)
+    return np.asarray(canvas.buffer_rgba())
 
 
 def label(figure: Figure, origin: Origin, headroom: float = 0.0) -> None:
@@ -72,8 +81,14 @@ def bundle(pixels: np.ndarray, alt: str, origin: Origin, pictures: bool) -> tupl
     """A notebook output's data and metadata. The metadata lets the build refuse real faces."""
     mime = "image/jpeg" if pictures else "image/png"
     data = {mime: encode(pixels, pictures), "text/plain": f"Figure: {alt}"}
-    real_faces = pictures and _words(origin).startswith("real")
+    real_faces = pictures and is_real(origin)
     return data, {mime: {"alt": alt}, "facecore": {"real_faces": real_faces}}
+
+
+def is_real(origin: Origin) -> bool:
+    """Whether data are of real people. A folder's are, unless it is named `simulated...`."""
+    words = _words(origin)
+    return words.startswith(("real", "folder")) and not words.startswith("folder simulated")
 
 
 def encode(pixels: np.ndarray, pictures: bool) -> bytes:

@@ -18,13 +18,18 @@ def publish(frame: pd.DataFrame, name: str, number: str = "{:.1%}", rows: int = 
     if rows:
         table(frame.head(rows), number)
     if folder := os.environ.get("FACECORE_REPORT_DIR"):
-        frame.map(_inert).rename(index=_inert, columns=_inert).to_csv(
-            Path(folder, f"{name}.csv"),
-            index=any(frame.index.names) or frame.index.dtype.kind != "i",
-            quoting=csv.QUOTE_NONNUMERIC,
-            encoding="utf-8-sig",
-            errors="replace",
-        )
+        save(frame, Path(folder, f"{name}.csv"))
+
+
+def save(frame: pd.DataFrame, file: Path) -> None:
+    """Write a table as CSV in which text stays text."""
+    frame.map(_inert).rename(index=_inert, columns=_inert).to_csv(
+        file,
+        index=any(frame.index.names) or frame.index.dtype.kind != "i",
+        quoting=csv.QUOTE_NONNUMERIC,
+        encoding="utf-8-sig",
+        errors="replace",
+    )
 
 
 def _inert(cell: Any) -> Any:

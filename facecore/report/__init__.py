@@ -1,0 +1,1 @@
+"""What `facecore report` writes: one page, and its tables."""
