@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import subprocess
 import sys
 
 import nbformat
@@ -10,9 +12,11 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from facecore import cli
+from facecore.report import built_in
 from facecore.sources import cache
-from facecore.teaching import report_page
 from facecore.teaching.report_tables import publish
+
+SAVE_A_TABLE = "open(os.environ['FACECORE_REPORT_DIR'] + '/t.csv', 'w').close()"
 
 
 def test_copying_the_course_never_overwrites(tmp_path, capsys):
@@ -33,7 +37,7 @@ def report(tmp_path, monkeypatch):
         notebook = new_notebook(cells=[new_code_cell(code)])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": ""}
         nbformat.write(notebook, tmp_path / "report.ipynb")
-        monkeypatch.setattr(report_page, "NOTEBOOKS", tmp_path)
+        monkeypatch.setattr(built_in, "NOTEBOOKS", tmp_path)
         monkeypatch.chdir(tmp_path)
         return cli.main(["report", "-o", "out é"])
 
@@ -44,18 +48,16 @@ def test_the_report_runs_in_this_python_and_hides_its_code(report, tmp_path, mon
     (decoy := tmp_path / "kernels" / "python3").mkdir(parents=True)
     (decoy / "kernel.json").write_text(json.dumps({"argv": ["absent"], "display_name": ""}))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    monkeypatch.setenv("FACECORE_SCANS", "left over")
-    names = ["FACECORE_SCANS", "FACECORE_REPORT_DIR"]
-    assert report(f"import os, sys; print(sys.prefix, *map(os.getenv, {names}))") == 0
+    assert report(f"import os, sys; print(sys.prefix); {SAVE_A_TABLE}") == 0
     page = (tmp_path / "out é" / "report.html").read_text("utf-8")
-    assert f"{sys.prefix} None {tmp_path.resolve() / 'out é'}" in page
-    assert "import os" not in page
+    assert f"<p>{sys.prefix}" in page and 'href="t.csv"' in page
+    assert "import os" not in page and (tmp_path / "out é" / "t.csv").exists()
 
 
 def test_an_invalid_experiment_gives_one_plain_line(report, tmp_path, capsys):
-    assert report("raise ValueError('No genuine pair.')") == 1
+    assert report(f"import os; {SAVE_A_TABLE}; raise ValueError('No genuine pair.')") == 1
     assert capsys.readouterr().err == "facecore: No genuine pair.\n"
-    assert not (tmp_path / "out é" / "report.html").exists()
+    assert not list((tmp_path / "out é").iterdir())
 
 
 def test_a_bad_source_gives_one_plain_line(tmp_path, capsys):
@@ -69,7 +71,7 @@ def test_a_bad_source_gives_one_plain_line(tmp_path, capsys):
 def test_the_page_escapes_output_and_needs_no_script():
     prose = new_markdown_cell("See [lesson 03](03_x.ipynb): $a_1 < b_1$\n\n$$x^2$$")
     cell = new_code_cell(outputs=[new_output("stream", text="<script>")])
-    page = report_page.page(new_notebook(cells=[prose, cell]))
+    page = built_in.body(new_notebook(cells=[prose, cell]))
     assert page.count("<math") == 2 and "See lesson 03" in page
     assert "<script" not in page and "&lt;script" in page and "$" not in page
 
@@ -83,6 +85,38 @@ def test_names_stay_text_in_a_saved_table(tmp_path, monkeypatch):
     safe = [f"'{name}" for name in names[:5]] + names[5:]
     assert header == ["", "'=name", "rate"]
     assert rows == [[name, name, -0.5] for name in safe]
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "options"),
+    [
+        ("--port 9999", "facecore-course", "--port 9999"),
+        ("--port 9999 mine", "mine", "--port 9999"),
+        ("mine --ip 127.0.0.1 --port=9", "mine", "--ip 127.0.0.1 --port=9"),
+        ("--no-browser mine", "mine", "--no-browser"),
+        ("--ServerApp.base_url /x -y", "facecore-course", "--ServerApp.base_url /x -y"),
+    ],
+)
+def test_jupyter_gets_its_options_with_their_values(words, folder, options, tmp_path, monkeypatch):
+    launched = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.extend)
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+    monkeypatch.chdir(tmp_path)
+    assert cli.main(["lab", *words.split()]) == 0
+    assert os.listdir(tmp_path) == [folder] and launched[3:] == options.split()
+
+
+def test_a_narrow_console_gets_escapes(tmp_path):
+    command = [sys.executable, "-m", "facecore", "lab", tmp_path / "王", "--copy-only"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, env=environment, capture_output=True, check=True)
+    assert rb"\u738b" in done.stdout
+
+
+def test_an_unforeseen_fault_gives_one_plain_line(report, capsys):
+    assert report("assert False, 'drifted'") == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert "AssertionError drifted" in line
 
 
 def test_the_cache_can_be_cleared_by_part(empty_cache):

@@ -47,6 +47,7 @@ def check(place: Path) -> None:
         run(programs / "facecore", "report", f"--{kind}", kind, "-o", f"own-{kind}")
         page = (place / f"own-{kind}" / "report.html").read_text("utf-8")
         assert f"On your {kind}" in page and f"your {other}" not in page and "RAP3DF" not in page
+        assert (place / f"own-{kind}" / f"{kind}_scores_bob.txt").exists()
     print(f"{wheel.name} ({wheel.stat().st_size / 1e6:.1f} MB) works outside the checkout.")
 
 

@@ -44,10 +44,10 @@ class Part:
         if self.found:
             for name, table in self.found.tables.items():
                 save(table, folder / f"{name}.csv")
-            save_scores(*self.found.scores, folder / self.noun)
+            save_scores(folder / self.noun, *self.found.scores)
 
 
-def save_scores(genuine: np.ndarray, impostor: np.ndarray, stem: Path) -> None:
+def save_scores(stem: Path, genuine: np.ndarray, impostor: np.ndarray) -> None:
     """Write distances as bob.measure and pyeer take them: negated, so that higher is more alike.
 
     A pair that could not be compared scores less than any other.

@@ -11,6 +11,7 @@ from facecore.report.part import judged
 from facecore.sources.sets import PhotoSet
 
 MATRIX_PEOPLE = 20  # more columns would not fit on a sheet of A4
+MOST_YAW_COLUMNS = 13  # more yaws than this are saved as rows
 PAPERS_TABLE_3 = {
     "the paper: pose only": [0.7222, 0.9259],
     "the paper: three lights": [0.6037, 0.7551],
@@ -32,7 +33,8 @@ class PhotoResults:
         self.scores = _scores(self.default)
         self.misses = _misses(photos, probes)
         self.matrix = confusion_matrix(probes)
-        confusions = probes.value_counts(["subject", "predicted"], dropna=False)
+        # With `correct`, no line is all numbers, which would pass for a scan in a later run.
+        confusions = probes.value_counts(["subject", "predicted", "correct"], dropna=False)
 
         same_light, all_lights, against_pca = paper_tables(photos)
         by_yaw = {"enrolment's light": same_light["accuracy"], "all lights": all_lights["accuracy"]}
@@ -45,7 +47,7 @@ class PhotoResults:
                 p2ca_predicted=p2ca.outcomes["predicted"], pca_predicted=pca.outcomes["predicted"]
             ),
             "photo_confusions": confusions.reset_index(name="probes"),
-            "p2ca_by_yaw": self.by_yaw.T,
+            "p2ca_by_yaw": self.by_yaw.T if len(self.by_yaw) <= MOST_YAW_COLUMNS else self.by_yaw,
             "p2ca_against_pca": against_pca.assign(**PAPERS_TABLE_3),
             "p2ca_claims": judged(PHOTO_CLAIMS, Probes(photos)),
         }

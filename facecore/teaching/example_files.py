@@ -15,7 +15,7 @@ SEED = 10
 
 
 def write_scans(folder: Path) -> Path:
-    """Twelve simulated people in sub-folders, in any pose and unit, and four files of no use."""
+    """Twelve simulated people in sub-folders, in any pose and unit, and five files of no use."""
     rng, units = np.random.default_rng(SEED), cycle([1, 10, 1000, 1])
     for number in range(12):
         (home := folder / f"{number + 1:03}").mkdir(parents=True)
@@ -26,13 +26,14 @@ def write_scans(folder: Path) -> Path:
             np.save(file, points) if suffix == "npy" else trimesh.PointCloud(points).export(file)
     trimesh.creation.icosphere(4, 90).export(folder / "002" / "calibration.stl")
     (folder / "005" / "up.ply").write_bytes((folder / "005" / "happy.ply").read_bytes()[:5000])
+    (folder / "006" / "happy 2.ply").write_bytes((folder / "006" / "happy.ply").read_bytes())
     (folder / "007" / "old.wrl").write_text("#VRML V2.0 utf8\n")
     (folder / "007" / "notes.txt").write_text("Scanned on Monday.\n")
     return folder
 
 
 def write_photos(folder: Path) -> Path:
-    """Eight simulated people in one folder, and a manifest that lists one photo too many."""
+    """Eight simulated people in one folder. Of two more probes, one is blank and one is missing."""
     folder.mkdir(parents=True)
     shots = [(yaw, "natural", 1) for yaw in ENROL_YAWS]
     shots += [(-60, "natural", 2), (0, "side", 2), (30, "frontal", 2)]
@@ -44,5 +45,7 @@ def write_photos(folder: Path) -> Path:
             lines.append(
                 f"{name};{number + 1:03};" + (f"enrol;{yaw}" if sitting == 1 else "probe;")
             )
-    (folder / "manifest.csv").write_text("\n".join([*lines, "IMG_0099.png;008;probe;"]))
+    Image.new("L", (200, 200), "grey").save(folder / "IMG_0098.png")
+    lines += ["IMG_0098.png;008;probe;", "IMG_0099.png;008;probe;"]
+    (folder / "manifest.csv").write_text("\n".join(lines))
     return folder / "manifest.csv"

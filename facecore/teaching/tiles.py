@@ -41,7 +41,8 @@ def sheet(faces: ScanSet | PhotoSet, most: int = MOST_TILES) -> Markup:
     words = f"{count} faces are shown (data: {faces.origin})."
     if len(faces.rejected):
         words += f" Files that were set aside, and have no tile: {len(faces.rejected)}."
-    tiles = Markup("\n").join(tile(faces, row.path, f"{row.split}:") for row in shown.itertuples())
+    files = zip(shown["path"], shown["split"], strict=True)
+    tiles = Markup("\n").join(tile(faces, path, f"{split}:") for path, split in files)
     return Markup('<div class="mathjax_ignore"><p>{}</p>{}</div>').format(words, tiles)
 
 

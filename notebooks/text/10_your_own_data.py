@@ -26,7 +26,7 @@ import numpy as np
 
 import facecore as fc
 from facecore.sources.depth_files import from_camera
-from facecore.teaching import example_files, plots
+from facecore.teaching import example_files, plots, tiles
 from facecore.teaching.exercises import lesson10 as exercises
 from facecore.teaching.explorers import lesson10 as explorers
 
@@ -71,19 +71,24 @@ scans = fc.load_scans(SCANS)
 # %% [markdown]
 # Read that message every time. It says which files were left alone, how the people were split, and
 # which files were **rejected**. A bad file does not stop the others, and it does not vanish either:
-# `scans.rejected` lists each with its reason. In the example, one is a calibration ball, one was
-# cut short while being copied, and one is in a format that must be converted first.
+# `scans.rejected` lists each with a `reason` in words, and with one of three causes.
+
+# %%
+for file in scans.rejected.itertuples():
+    print(f"{file.cause:12}{file.path}")
+
+# %% [markdown]
+# In the example, a calibration ball gave **no face**. Two files are **unreadable**: one was cut
+# short, and one is in a format that must be converted first. The fourth is a **copy** of another
+# scan, and would have matched it perfectly.
 #
 # A rejection is the good kind of failure, because you hear about it. The bad kind is a face that
 # was found in the wrong place, which yields a depth map and then a number like any other. No check
 # is as good at catching that as your eyes, so draw a *contact sheet*: many small pictures side by
-# side.
+# side, each above its split, its person and its file.
 
-# %%
-shown = scans.meta.head(36)
-captions = [f"{row.subject[:9]}\n{Path(row.path).stem[:9]}" for row in shown.itertuples()]
-sheet = plots.depth_sheet(scans.depth[: len(shown)], captions, columns=12)
-plots.show(sheet, "A contact sheet of the loaded scans, as shaded depth maps.", scans)
+# %% tags=["nbval-ignore-output"]
+tiles.show(scans)
 
 # %% [markdown]
 # Run your eye along each row. The eyes should lie at one height and every nose should point at you.
@@ -97,10 +102,15 @@ for name, result in [("paper's", fc.verify(scans, "eigensurface")), ("default", 
     print(f"The {name} method: {result}")
 
 # %% [markdown]
-# The count of rejected scans stands beside the result because it is part of the result. A rejected
-# scan is in no pair, so a system that threw away every hard scan would earn a splendid EER. With so
-# few people the figures are rough, and an EER of 0% means only that these few pairs held no error.
-# The paper's method suffers most, as its whole surface space comes from four training people.
+# The rejected files stand beside the result because they are part of it. A system that threw away
+# every hard scan would earn a splendid EER, if that cost nothing. So when a test scan gives no
+# face, all its pairs count as non-matches in `result.eer`; `result.accepted.eer` leaves them out.
+# (Our ball lay among the training people, so it is in no pair.) Unreadable files and copies are no
+# fault of the method, and are listed but not scored.
+#
+# With eight test people the intervals are wide, and even a run with no error would leave room for
+# a sizeable true rate. The paper's whole surface space comes from just four training people. With
+# fewer than twelve people and no split, all are tested, and 40 built-in simulated people train.
 #
 # ## Photos: a manifest
 #
@@ -120,10 +130,9 @@ print(*example_photos.read_text().splitlines()[:9], "...", sep="\n")
 
 # %%
 photos = fc.load_photos(PHOTOS)
-shown = photos.meta.head(24)
-captions = shown["subject"].str[:9] + " " + shown["split"]
-sheet = plots.photo_sheet(photos.heads[: len(shown)], captions, columns=8)
-plots.show(sheet, "A contact sheet of the loaded photos, cropped and scaled.", photos)
+
+# %% tags=["nbval-ignore-output"]
+tiles.show(photos)
 
 # %% [markdown]
 # Check that the heads are of one size and that the eyes share a row. Whatever was not taken for
@@ -135,9 +144,18 @@ for name, result in [("paper's", fc.identify(photos, "p2ca")), ("default", fc.id
     print(f"The {name} method: {result}")
 
 # %% [markdown]
-# Here a rejection costs something: a probe that could not be loaded counts as a miss. The example's
-# manifest lists one photo that does not exist, so no method can score 100% on it.
+# The same rule holds here. The example's manifest lists a photo that does not exist, which is not
+# scored. Another probe is blank. It gave no face and counts as a miss, so no method can score 100%.
 #
+# A rate does not say who was taken for whom. `.outcomes` does, with one row for each probe. Here
+# are P²CA's misses:
+
+# %%
+outcomes = fc.identify(photos, "p2ca").outcomes.fillna({"predicted": "nobody"})
+for probe in outcomes[~outcomes["correct"]].itertuples():
+    print(f"{probe.path}: {probe.subject} was taken for {probe.predicted}")
+
+# %% [markdown]
 # ## A depth image is not yet a shape
 #
 # A mesh file, such as a PLY, lists points with their x, y and z. Many scanners write a *depth
@@ -230,8 +248,8 @@ except ValueError as refusal:
     print(refusal)
 
 # %% [markdown]
-# The same goes for a file that appears twice, even under another name, for a test set with no two
-# scans of one person, and for a probe of someone who was never enrolled. Other leaks are beyond any
+# The same goes for a test set with no two scans of one person, and for a probe of someone who was
+# never enrolled. One capture saved twice is set aside on loading. Other leaks are beyond any
 # program. If each person was photographed once, in their own jumper against their own wall, you may
 # be recognising jumpers. Take the probes on another day, and treat everybody alike.
 #
@@ -260,9 +278,9 @@ explorers.study_size(simulated)
 #
 # ## The whole report
 #
-# Once the contact sheets look right, one command in a terminal runs the papers' experiments on your
-# files. It writes a page that you can open with no network, and its tables as CSV. Either source
-# may be left out.
+# Once the contact sheets look right, one command in a terminal runs all this on your files. It
+# writes a page with the rates, the worst mistakes face by face and the papers' claims, and its
+# tables as CSV. The page needs no network. Either source may be left out.
 #
 # ```sh
 # facecore report --scans my-scans --photos my-photos/manifest.csv -o my-report
@@ -300,15 +318,17 @@ exercises.count_pairs.check(count_pairs)
 
 # %%
 if SCANS is example_scans and PHOTOS is example_photos:  # what the text says of the example
-    assert list(scans.rejected["path"]) == ["002/calibration.stl", "005/up.ply", "007/old.wrl"]
-    assert len(photos.rejected) == len(photos.lost_probes) == 1
+    assert list(scans.rejected["cause"]) == ["no face", "unreadable", "copy", "unreadable"]
+    assert scans.meta.groupby("split")["subject"].nunique().to_dict() == {"test": 8, "train": 4}
+    assert list(photos.rejected["cause"]) == ["no face", "unreadable"]
+    assert len(scans.lost_scans) == 0 and len(photos.lost_probes) == 1
     assert fc.verify(scans).eer < 0.2 and fc.identify(photos).accuracy > 0.7
 
 # %% [markdown]
 # ## What to remember
 #
 # - One sub-folder for each person is enough to start. A manifest adds splits, yaws and scales.
-# - Look at the contact sheet before any number, and quote the rejected count with the number.
+# - Look at the contact sheet before any number, and quote the rejected files with the number.
 # - A depth image needs its scale, all of its bits, and its holes kept as holes.
 # - Split by person, and take the probes at another sitting.
 # - The number of people, more than the number of pairs, sets how far you can trust a result.
