@@ -72,8 +72,8 @@ def _output(output: NotebookNode) -> str:
         return f'<img alt="{alt}" src="data:{mime};base64,{data[mime]}">'
     if "text/markdown" in data:
         return _prose(data["text/markdown"])
-    text = data.get("text/plain")
-    return data.get("text/html") or (f"<p>{escape(text)}</p>" if text else "")
+    lines = (data.get("text/plain") or "").splitlines()
+    return data.get("text/html") or "".join(f"<p>{escape(line)}</p>" for line in lines)
 
 
 def _prose(markdown: str) -> str:

@@ -260,7 +260,7 @@ except ValueError as refusal:
 # same every time.
 #
 # **Predict first.** With eight volunteers in each study, how far apart will the best and the worst
-# EER be? How many volunteers would halve that gap?
+# EER be? How many volunteers would halve the intervals?
 
 # %%
 explorers.study_size(simulated)
@@ -268,8 +268,9 @@ explorers.study_size(simulated)
 # %% [markdown]
 # <details><summary>What you should see</summary>
 #
-# With eight people, the luck of the draw alone can nearly double the EER. The intervals shrink
-# roughly with the square root of the number of people, so halving them takes four times as many.
+# With eight people, the luck of the draw alone can nearly double the EER. Sixteen people about
+# halve the intervals. After that the gain slows: in a large study they shrink with the square root
+# of the number of people, so halving them takes four times as many.
 # (Near the slider's end the dots huddle more than separate studies would, as they share most of
 # their people.) A small study can show that a method works. It can seldom show that one method
 # beats another by a point or two.

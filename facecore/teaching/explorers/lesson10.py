@@ -17,7 +17,7 @@ def study_size(scans: ScanSet) -> Explorer:
     orders = [np.random.default_rng(study).permutation(names[counts > 1]) for study in range(8)]
     figure, axes = plt.subplots()
     axes.axhline(whole.eer, color=plots.GREY, linestyle="--", label="all test people")
-    axes.set(xlabel="study", ylabel="EER and 95% interval", xlim=(0.5, 8.5), ylim=(-0.01, 0.3))
+    axes.set(xlabel="study", ylabel="EER and 95% interval", xlim=(0.5, 8.5), ylim=(-0.01, 0.6))
     axes.legend(loc="upper right")
     plots.percent(axes.yaxis)
 
