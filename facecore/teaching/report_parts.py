@@ -13,27 +13,18 @@ from facecore.teaching.text import say
 MARKS = {"holds": "✓", "does not hold": "✗", "undecided": "?", "not tested": "–"}
 
 
-def contact_sheets(faces: ScanSet | PhotoSet, most: int) -> None:
-    """Show up to `most` faces, drawn at random."""
-    noun = "scans" if isinstance(faces, ScanSet) else "photos"
-    rows = faces.meta.sample(min(most, len(faces.meta)), random_state=0).sort_index()
-    if len(rows) < len(faces.meta):
-        print(f"{len(rows)} of the {len(faces.meta)} {noun}, each with its row and person:")
-    for start in range(0, len(rows), 60):
-        page = rows.iloc[start : start + 60]
-        captions = [f"{row}\n{name:.12}" for row, name in page["subject"].items()]
-        if isinstance(faces, ScanSet):
-            sheet = plots.depth_sheet(faces.depth[page.index], captions, 10)
-        else:
-            sheet = plots.photo_sheet(faces.images[page.index], captions, 10)
-        plots.show(sheet, f"The {noun} as the methods see them.", faces)
-
-
-def count_files(faces: ScanSet | PhotoSet, noun: str) -> None:
-    """Show the counts and the rejected files, and save which file each row is."""
-    print(faces)
+def sample_sheet(faces: ScanSet | PhotoSet, noun: str, most: int = 20) -> None:
+    """Show some faces, drawn at random, and save which face each row of the set is."""
+    rows = faces.meta["subject"].sample(most, random_state=0).sort_index()
+    say(f"{faces}. Here are {most} of them, each with its row and person:")
+    captions = [f"{row}\n{name}" for row, name in rows.items()]
+    if isinstance(faces, ScanSet):
+        sheet = plots.depth_sheet(faces.depth[rows.index], captions, 10)
+    else:
+        sheet = plots.photo_sheet(faces.images[rows.index], captions, 10)
+    plots.show(sheet, f"The {noun} as the methods see them.", faces)
     publish(faces.meta.rename_axis("row"), noun, rows=0)
-    publish(faces.rejected, f"rejected_{noun}", "{:g}", rows=60 if len(faces.rejected) else 0)
+    publish(faces.rejected, f"rejected_{noun}", rows=0)
 
 
 def tally(claims: dict[str, Claim], results: pd.DataFrame) -> str:

@@ -108,8 +108,8 @@ for name, result in [("paper's", fc.verify(scans, "eigensurface")), ("default", 
 # (Our ball lay among the training people, so it is in no pair.) Unreadable files and copies are no
 # fault of the method, and are listed but not scored.
 #
-# With eight test people the intervals are wide, and even a run with no error would leave room for
-# a sizeable true rate. The paper's whole surface space comes from just four training people. With
+# With eight test people the intervals are wide, and even a run with no error would leave room for a
+# sizeable true rate. The paper's whole surface space comes from just four training people. With
 # fewer than twelve people and no split, all are tested, and 40 built-in simulated people train.
 #
 # ## Photos: a manifest
@@ -270,10 +270,9 @@ explorers.study_size(simulated)
 #
 # With eight people, the luck of the draw alone can nearly double the EER. Sixteen people about
 # halve the intervals. After that the gain slows: in a large study they shrink with the square root
-# of the number of people, so halving them takes four times as many.
-# (Near the slider's end the dots huddle more than separate studies would, as they share most of
-# their people.) A small study can show that a method works. It can seldom show that one method
-# beats another by a point or two.
+# of the number of people, so halving them takes four times as many. (Near the slider's end the dots
+# huddle more than separate studies would, as they share most of their people.) A small study can
+# show that a method works. It can seldom show that one method beats another by a point or two.
 #
 # </details>
 #

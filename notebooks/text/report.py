@@ -28,8 +28,7 @@ from facecore.teaching.report_parts import (
     MARKS,
     claims_table,
     compare,
-    contact_sheets,
-    count_files,
+    sample_sheet,
     tally,
 )
 from facecore.teaching.report_tables import publish
@@ -99,12 +98,10 @@ assert list(verdicts(PHOTO_CLAIMS, photo_claims)[["P11", "P12"]]) == ["holds", "
 # | London [5] | 51 people, neutral and smiling | enrol 5 neutral views, probe 5 smiling ones |
 
 # %% tags=["hide-input"]
-count_files(scans, "scans")
-contact_sheets(scans, 20)
+sample_sheet(scans, "scans")
 
 # %% tags=["hide-input"]
-count_files(photos, "photos")
-contact_sheets(photos, 20)
+sample_sheet(photos, "photos")
 joined, names = photos.textures()
 plots.show(plots.photo_sheet(joined[:4], names), "Textures from enrolled photos.", photos)
 
