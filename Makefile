@@ -5,7 +5,7 @@ VENV ?= .venv
 RUN = $(if $(VENV),"$(VENV)/bin/python",python) -m
 needs = $(if $(VENV),$(VENV)/has-$(1))
 
-.PHONY: lab test lint notebooks bench site browser wheel-test
+.PHONY: lab test lint notebooks measure bench site browser wheel-test
 
 lab: $(call needs,test)  # open the first lesson; ARGS go to JupyterLab
 	$(RUN) jupyterlab --allow-root --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
@@ -21,8 +21,11 @@ lint: $(call needs,dev)
 notebooks: $(call needs,test)  # run notebooks/text/*.py into the notebooks; ARGS=03 for one
 	$(RUN) tools.notebooks $(ARGS)
 
+measure: $(call needs,test)  # measure the public sets into data/measured.csv; ARGS=--check
+	$(RUN) tools.measure $(ARGS)
+
 bench: $(call needs,bench) build/bob/ready  # time each step beside its peer
-	$(RUN) tests.benchmarks $(ARGS)
+	PYTHONPATH=notebooks $(RUN) tests.benchmarks $(ARGS)
 
 site: $(call needs,site)  # build the static site in site/
 	$(RUN) tools.site

@@ -20,6 +20,7 @@ dependencies:
   - pillow-heif>=1.1
   - platformdirs>=4
   - pooch>=1.8
+  - scikit-learn>=1.5
   - scipy>=1.13
   - threadpoolctl>=3.5
   - tqdm>=4.66
@@ -29,7 +30,6 @@ dependencies:
   - nbval>=0.11
   - pytest-xdist>=3.5
   - pytest>=8
-  - scikit-learn>=1.5
   - pip
   - pip:
       - --editable .

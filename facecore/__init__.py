@@ -6,27 +6,38 @@ Rates are fractions, lengths are millimetres, and a smaller distance is a better
 from importlib import import_module
 from typing import Any
 
-from facecore.compiled_code import find_room
+from facecore.paths import find_room
 
 find_room()
 
 # Each public name loads on first use, so that a lesson pays only for what it calls.
 _HOMES = {
-    "REPRESENTATIONS": "methods.representations",
-    "represent": "methods.representations",
-    "Eigensurfaces": "methods.eigensurfaces",
-    "METRICS": "methods.metrics",
-    "eer": "methods.rates",
-    "P2CA": "methods.p2ca",
     "ScanSet": "sources.sets",
     "PhotoSet": "sources.sets",
-    "simulate_scans": "sources.simulated_scans",
-    "simulate_photos": "sources.simulated_photos",
+    "simulate_scans": "sources.simulated",
+    "simulate_photos": "sources.simulated",
     "load_scans": "sources.user_scans",
     "load_photos": "sources.user_photos",
-    "eer_table": "experiments.verification",
-    "verify": "experiments.verification",
-    "identify": "experiments.identification",
+    "misaligned": "sources.scans",
+    "REPRESENTATIONS": "methods.representations",
+    "represent": "methods.representations",
+    "Eigensurfaces": "evaluation.models",
+    "METRICS": "methods.metrics",
+    "P2CA": "methods.p2ca",
+    "eer": "methods.rates",
+    "face_keys": "evaluation.table",
+    "eer_table": "evaluation.table",
+    "verify": "evaluation.verify",
+    "Verification": "evaluation.verify",
+    "identify": "evaluation.identify",
+    "Identification": "evaluation.identify",
+    "paper_tables": "evaluation.identify",
+    "Estimate": "evaluation.intervals",
+    "accuracy_estimate": "evaluation.intervals",
+    "eer_estimate": "evaluation.intervals",
+    "check_claims": "report.claims",
+    "judge": "report.claims",
+    "measured": "report.stored",
 }
 __all__ = [*_HOMES, "datasets"]
 

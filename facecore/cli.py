@@ -6,25 +6,9 @@ import os
 import sys
 from pathlib import Path
 
-from facecore.paths import DOCS, NOTEBOOKS
+from facecore.course import copy_course
 
 LAB_OPTIONS = ("--copy-only", "-h", "--help")
-
-
-def copy_course(folder: Path) -> list[Path]:
-    """Copy the lessons and the manual. Return the files that differ from ours: these are kept."""
-    files = {folder / file.name: file for file in NOTEBOOKS.glob("*.ipynb")}
-    files |= {folder / "docs" / file.name: file for file in DOCS.glob("*.*")}
-    (folder / "docs").mkdir(parents=True, exist_ok=True)
-    kept = []
-    for copy, original in sorted(files.items()):
-        content = original.read_bytes()
-        content = content.replace(b"](../docs/", b"](docs/").replace(b"](../notebooks/", b"](../")
-        if not os.path.lexists(copy):
-            copy.write_bytes(content)
-        elif copy.read_bytes() != content:
-            kept.append(copy)
-    return kept
 
 
 def split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
@@ -45,8 +29,8 @@ def split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
 
 def _lab(arguments: argparse.Namespace) -> None:
     folder = arguments.folder.expanduser().resolve()
-    for file in copy_course(folder):
-        print(f"Kept your {file.name}. Rename or delete it to get a fresh copy.")
+    for note in copy_course(folder):
+        print(note)
     print(f"The course is in {folder}", flush=True)
     if not arguments.copy_only:
         from jupyterlab.labapp import LabApp
@@ -94,12 +78,6 @@ def _cache(arguments: argparse.Namespace) -> None:
             print(f"{size / 1e6:7.0f} MB in {cache.folder(part)}")
 
 
-def _measure(arguments: argparse.Namespace) -> None:
-    from facecore.experiments.measuring import remeasure
-
-    remeasure(arguments.only, arguments.check)
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="facecore", description="Eigensurfaces and P2CA.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -122,11 +100,6 @@ def _parser() -> argparse.ArgumentParser:
     parts = ("results", "downloads", "all")
     cache.add_argument("--clear", nargs="?", const="all", choices=parts, help="default: all")
     cache.set_defaults(run=_cache)
-
-    measure = commands.add_parser("measure", help="measure the public sets into data/measured.csv")
-    measure.add_argument("only", nargs="*", metavar="PART", help="a topic or a set; default: all")
-    measure.add_argument("--check", action="store_true", help="write nothing; fail on any drift")
-    measure.set_defaults(run=_measure)
     return parser
 
 

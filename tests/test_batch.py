@@ -13,7 +13,7 @@ import pytest
 
 from facecore.sources import cache
 from facecore.sources.batch import UNREADABLE, Rejection, each
-from facecore.sources.limits import Refusal
+from facecore.sources.formats.limits import Refusal
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 calls = []

@@ -7,18 +7,18 @@ import pandas as pd
 import pytest
 
 import facecore as fc
-from facecore.experiments.photo_claims import PHOTO_CLAIMS, Probes
-from facecore.experiments.scan_claims import SCAN_CLAIMS, Systems
-from facecore.experiments.verdicts import Claim, measure, verdicts
-from facecore.methods.resampling import rate_estimate
+from facecore.evaluation.intervals import rate_estimate
+from facecore.report.claims import tested as claims_on
+from facecore.report.photo_claims import PHOTO_CLAIMS, Probes
+from facecore.report.scan_claims import SCAN_CLAIMS, Systems
+from facecore.report.verdicts import Claim, measure
 
 PUBLISHED = ["E1", "E2", "P1", "P2"]
 DECIDED = {"holds", "does not hold"}
 
 
 def judged(evidence):
-    claims = SCAN_CLAIMS if isinstance(evidence, Systems) else PHOTO_CLAIMS
-    found = verdicts(claims, measure(claims, evidence))
+    found = claims_on(evidence)["verdict"]
     assert set(found.filter(PUBLISHED)) <= {"no verdict", "not tested"}
     return found.drop(PUBLISHED, errors="ignore")
 

@@ -14,21 +14,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from facecore import cli
 from facecore.report import built_in
 from facecore.sources import cache
-from facecore.teaching.report_tables import publish
+
+from support.report import publish
 
 SAVE_A_TABLE = "open(os.environ['FACECORE_REPORT_DIR'] + '/t.csv', 'w').close()"
-
-
-def test_copying_the_course_never_overwrites(tmp_path, capsys):
-    course = tmp_path / "mon cours é"
-    assert cli.main(["lab", str(course), "--copy-only"]) == 0
-    edited, deleted = course / "10_your_own_data.ipynb", course / "docs" / "your-data.md"
-    assert "](docs/your-data.md)" in edited.read_text("utf-8")
-    edited.write_text("mine")
-    deleted.unlink()
-    assert cli.main(["lab", str(course), "--copy-only"]) == 0
-    assert edited.read_text() == "mine" and deleted.exists()
-    assert capsys.readouterr().out.count("Kept your") == 1
 
 
 @pytest.fixture
@@ -79,7 +68,7 @@ def test_the_page_escapes_output_and_needs_no_script():
 def test_names_stay_text_in_a_saved_table(tmp_path, monkeypatch):
     monkeypatch.setenv("FACECORE_REPORT_DIR", str(tmp_path))
     names = ["=1+1", "@A1", "-2+3", "+SUM(1)", "\t=1", "007", "José", "-45°"]
-    publish(pd.DataFrame({"=name": names, "rate": -0.5}, index=names), "people", rows=2)
+    publish(pd.DataFrame({"=name": names, "rate": -0.5}, index=names), "people")
     with (tmp_path / "people.csv").open(encoding="utf-8-sig") as file:
         header, *rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
     safe = [f"'{name}" for name in names[:5]] + names[5:]

@@ -9,11 +9,11 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import facecore as fc
+from facecore.simulator.camera import photograph
+from facecore.simulator.heads import person
+from facecore.simulator.scanner import raw_scan
 from facecore.sources import datasets
 from facecore.sources.batch import COPY, NO_FACE
-from facecore.sources.camera import photograph
-from facecore.sources.heads import person
-from facecore.sources.simulated_scans import raw_scan
 
 
 def photo(number=0, shot=0):

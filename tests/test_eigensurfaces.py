@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
 import facecore as fc
-from facecore.methods.metrics import pairwise
+from facecore.methods.metrics import pairwise, whiten
 from facecore.methods.representations import CURVE_TYPES, curvatures
 from tests.benchmarks import peers
 
@@ -26,6 +26,15 @@ def test_representations_agree_with_scipy(shape):
     for name, stack in expected.items():
         assert_allclose(fc.represent(maps, name), stack, atol=1e-12)
         assert_allclose(fc.represent(np.asfortranarray(maps[0]), name), stack[0], atol=1e-12)
+
+
+@pytest.mark.parametrize("shape", [(2, 7, 6), (1, 1, 1), (2, 2, 3)])
+def test_each_filters_transpose_gives_the_same_dot_products(shape):
+    z, u = np.random.default_rng(0).normal(size=(2, *shape))
+    filters = [f for f in fc.REPRESENTATIONS.values() if hasattr(f, "transposed")]
+    assert len(filters) == 10
+    for f in filters:
+        assert np.sum(u * f(z)) == pytest.approx(np.sum(f.transposed(u) * z), abs=1e-9)
 
 
 @pytest.mark.parametrize("name", fc.REPRESENTATIONS)
@@ -110,6 +119,10 @@ def test_metrics_agree_with_scipy(offset):
     for metric, distances in expected.items():
         ours = pairwise(keys, metric, variances)
         assert_allclose(ours, distances, atol=1e-12)
+        distance, whitened = fc.METRICS[metric]
+        plain = whiten(keys, variances) if whitened else keys
+        assert_allclose(ours, cdist(plain, plain, distance), atol=1e-9)
+        assert_allclose(pairwise(keys[:3], metric, variances, others=keys), ours[:3], atol=1e-7)
         assert_array_equal(ours, ours.T)
         assert not ours.diagonal().any()
     literal = cdist(keys / variances, keys / variances)
@@ -126,8 +139,8 @@ SPACE = fc.Eigensurfaces().fit(noise(4, 3, 2))
         (lambda: fc.represent(X * np.nan, "curve_type"), "NaN"),
         (lambda: fc.represent(X[0], "depth"), "2 or 3 axes"),
         (lambda: fc.represent(np.empty((0, 105, 60)), "depth"), "no depth maps"),
-        (lambda: fc.Eigensurfaces(0), "from 1 up"),
-        (lambda: fc.Eigensurfaces(0.95), "whole number"),
+        (lambda: fc.Eigensurfaces(0).fit([X, Y]), "from 1 up"),
+        (lambda: fc.Eigensurfaces(0.95).fit([X, Y]), "whole number"),
         (lambda: fc.Eigensurfaces().fit([]), "no training maps"),
         (lambda: fc.Eigensurfaces().fit([X]), "at least two"),
         (lambda: fc.Eigensurfaces().fit([X + 0.1] * 41), "do not vary"),

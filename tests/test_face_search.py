@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from facecore.geometry import face_search
-from facecore.sources.photos import prepare_photo
-from facecore.sources.simulated_photos import raw_photo
+from facecore.photos import face_search
+from facecore.photos.crop import prepare_photo
+from facecore.simulator.camera import raw_photo
 
 SEED, SIDE = 106, 272
 BOX, EYES = np.array([136.0, 150, 120, 140]), np.array([[112.0, 128], [162, 130]])

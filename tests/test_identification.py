@@ -12,10 +12,11 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import facecore as fc
-from facecore.experiments import identification, patch_vote
-from facecore.methods import plda
-from facecore.methods.edges import edge_channels
-from facecore.methods.patches import patch_likeness, votes
+from facecore.beyond import partial_lda, patch_vote
+from facecore.beyond.patch_vote import patch_likeness, votes
+from facecore.evaluation.identify import METHODS
+from facecore.photos.edges import edge_channels
+from tools.measure import own_photos
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +37,9 @@ def each_set(request):
     return fc.load_photos(london) if request.param == "London" else fc.datasets.pointing04()
 
 
-@pytest.mark.parametrize("method", sorted(set(identification.METHODS) - {"brightness"}))
+@pytest.mark.parametrize("method", sorted(set(METHODS) - {"brightness"}))
 def test_every_method_knows_its_own_enrolment_photos(each_set, method):
-    assert fc.identify(identification.own_photos(each_set), method).accuracy >= 0.95
+    assert fc.identify(own_photos(each_set), method).accuracy >= 0.95
 
 
 def test_the_built_in_floors(photos):
@@ -88,14 +89,14 @@ def test_p2ca_with_every_vector_is_a_search_over_pixels(few):
 
 
 def test_partial_lda_of_one_column_is_lda(monkeypatch):
-    monkeypatch.setattr(plda, "RIDGE", 0)
+    monkeypatch.setattr(partial_lda, "SHRINKAGE", 1e-12)
     rng, subjects = np.random.default_rng(0), np.repeat(range(4), 9)
     x = rng.normal(size=(36, 5)) @ rng.normal(size=(5, 5)) + rng.normal(size=(4, 5))[subjects]
-    ours = plda.PartialLDA(2).fit(x[..., None], subjects).vectors_
+    ours = partial_lda.PartialLDA(2).fit(x[..., None], subjects).vectors_
     theirs = LinearDiscriminantAnalysis(solver="eigen").fit(x, subjects).scalings_
     assert np.allclose([abs(1 - cosine(ours[:, k], theirs[:, k])) for k in range(2)], 1)
     with pytest.raises(ValueError, match="several captures"):
-        plda.PartialLDA(2).fit(x[..., None], range(36))
+        partial_lda.PartialLDA(2).fit(x[..., None], range(36))
 
 
 @pytest.mark.parametrize("direction", range(8))
@@ -207,7 +208,7 @@ def test_the_wrong_kind_of_set_is_named(few):
 
 
 def test_the_three_tables_add_up(few):
-    one, two, three = identification.paper_tables(few)
+    one, two, three = fc.paper_tables(few)
     assert list(one.index) == list(two.index) == [-60, 0]
     natural = fc.identify(few.where("light == 'natural'"), "p2ca").accuracy
     assert one["accuracy"].mean() == pytest.approx(natural) == three.loc["P²CA", "pose only"]

@@ -8,14 +8,14 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from scipy.stats import beta
 
-from facecore.methods.rates import equal_error_rate
-from facecore.methods.resampling import (
+from facecore.evaluation.intervals import (
     accuracy_estimate,
     draw_people,
     eer_estimate,
     greatest,
     least,
 )
+from facecore.methods.rates import equal_error_rate
 from tests.benchmarks import coverage
 
 

@@ -1,4 +1,4 @@
-"""Every explorer and every exercise of the course, found by looking in their packages."""
+"""Every explorer and every exercise of the course, found by looking in its support files."""
 
 import builtins
 import functools
@@ -11,17 +11,18 @@ import numpy as np
 import pytest
 
 import facecore as fc
-from facecore.teaching import exercises, explorers
-from facecore.teaching.exercise import RIGHT, UNANSWERED, Exercise
+from facecore.teaching.checker import RIGHT, UNANSWERED, Exercise
 from facecore.teaching.explorer import Explorer, Slider
 from facecore.teaching.text import bare_source
 from tools.notebooks import NOTEBOOKS
 
+import support
 
-def members(package, wanted):
+
+def members(wanted):
     found = []
-    for info in pkgutil.iter_modules(package.__path__):
-        module = importlib.import_module(f"{package.__name__}.{info.name}")
+    for info in pkgutil.iter_modules(support.__path__):
+        module = importlib.import_module(f"{support.__name__}.{info.name}")
         for name, member in vars(module).items():
             if not name.startswith("_") and wanted(member):
                 found.append(pytest.param(member, id=f"{info.name}.{name}"))
@@ -44,7 +45,7 @@ def data_for(function):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("build", members(explorers, builds_an_explorer))
+@pytest.mark.parametrize("build", members(builds_an_explorer))
 def test_explorer_runs_at_every_option_and_both_ends_of_every_slider(build):
     explorer = build(*data_for(build))
     first = explorer.pixels()
@@ -58,7 +59,7 @@ def test_explorer_runs_at_every_option_and_both_ends_of_every_slider(build):
     assert np.array_equal(explorer.pixels(), first), "the picture depends on earlier moves"
 
 
-@pytest.mark.parametrize("task", members(exercises, lambda member: isinstance(member, Exercise)))
+@pytest.mark.parametrize("task", members(lambda member: isinstance(member, Exercise)))
 def test_checker_accepts_the_solution_and_names_each_mistake(task):
     data = [] if task.cases else data_for(task.solution)
     assert task.hint and task.solution.__doc__ and task.mistakes
@@ -68,7 +69,7 @@ def test_checker_accepts_the_solution_and_names_each_mistake(task):
         assert task.verdict(mistake, *data) == message
 
 
-@pytest.mark.parametrize("task", members(exercises, lambda member: isinstance(member, Exercise)))
+@pytest.mark.parametrize("task", members(lambda member: isinstance(member, Exercise)))
 def test_solution_uses_only_names_that_its_lesson_has(task):
     """Otherwise a learner who pastes it gets a NameError."""
     [text] = NOTEBOOKS.glob(f"text/{task.solution.__module__[-2:]}_*.py")

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 import facecore as fc
+from facecore.simulator.camera import raw_photo
 from facecore.sources.batch import NO_FACE, UNREADABLE
-from facecore.sources.simulated_photos import raw_photo
 
 
 def save(path, number=0, yaw=0, sitting=1):

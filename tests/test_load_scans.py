@@ -11,9 +11,11 @@ from scipy.spatial.transform import Rotation
 import facecore as fc
 from facecore.geometry.depthmap import WINDOW, fill
 from facecore.geometry.raster import rasterise
-from facecore.sources import batch, heads, limits
-from facecore.sources.scan_files import prepare_scan_file
-from facecore.sources.simulated_scans import raw_scan
+from facecore.simulator import heads
+from facecore.simulator.scanner import raw_scan
+from facecore.sources import batch
+from facecore.sources.formats import limits
+from facecore.sources.formats.scans import prepare_scan_file
 
 HEADS = {"james": ("james/james.obj", 1), "lee": ("lee_perry_smith/LeePerrySmith.glb", 50)}
 UNITS = {"mm": 1, "cm": 10, "m": 1000}

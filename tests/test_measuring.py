@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from facecore.experiments import measured, measuring
+from facecore.report import stored
+from tools import measure
 
 
 def rows(value, low, high, name="rate"):
@@ -12,8 +13,8 @@ def rows(value, low, high, name="rate"):
 
 
 def test_the_stored_table_has_every_part_and_only_numbers():
-    table = measured.read()
-    parts = {(topic, data) for data, _, topics in measuring.SETS for topic in topics}
+    table = stored.read()
+    parts = {(topic, data) for data, _, topics in measure.SETS for topic in topics}
     assert set(table.index.droplevel("name")) == parts
     assert set(table.dtypes) == {np.dtype(float)}
 
@@ -31,7 +32,7 @@ def test_the_stored_table_has_every_part_and_only_numbers():
     ],
 )
 def test_drift_is_judged_by_value_interval_and_verdict(old, new, drifts):
-    assert bool(measuring.drifted(old, new)) == drifts
+    assert bool(measure.drifted(old, new)) == drifts
 
 
 def test_measuring_stores_notices_drift_and_works_without_a_set(monkeypatch, tmp_path, capsys):
@@ -42,26 +43,26 @@ def test_measuring_stores_notices_drift_and_works_without_a_set(monkeypatch, tmp
             raise ValueError("It is not here.")
         return rates[name]
 
-    monkeypatch.setattr(measured, "TABLE", tmp_path / "measured.csv")
-    monkeypatch.setattr(measuring, "TOPICS", {"topic": lambda rate: rows(rate, 0, 1)})
-    monkeypatch.setattr(measuring, "SETS", [(n, lambda n=n: load(n), ["topic"]) for n in "ab"])
-    measuring.remeasure([], check=False)
-    measuring.remeasure([], check=True)
+    monkeypatch.setattr(stored, "TABLE", tmp_path / "measured.csv")
+    monkeypatch.setattr(measure, "TOPICS", {"topic": lambda rate: rows(rate, 0, 1)})
+    monkeypatch.setattr(measure, "SETS", [(n, lambda n=n: load(n), ["topic"]) for n in "ab"])
+    measure.remeasure([], check=False)
+    measure.remeasure([], check=True)
     rates = {"a": 0.3}
     with pytest.raises(ValueError, match="a, topic, rate"):
-        measuring.remeasure([], check=True)
-    measuring.remeasure([], check=False)
-    assert list(measured.read()["value"]) == [0.3, 0.5]
+        measure.remeasure([], check=True)
+    measure.remeasure([], check=False)
+    assert list(stored.read()["value"]) == [0.3, 0.5]
     assert "b was left out" in capsys.readouterr().out
     with pytest.raises(ValueError, match="not here"):
-        measuring.remeasure(["b"], check=True)
+        measure.remeasure(["b"], check=True)
     with pytest.raises(ValueError, match="neither a topic nor a set"):
-        measuring.remeasure(["c"], check=False)
+        measure.remeasure(["c"], check=False)
 
 
 @pytest.mark.parametrize("seed", ["seed 0", "seed 1", "seed 2"])
 def test_the_stored_simulated_results_keep_their_floors(seed):
-    scans, photos = (measured.measured(f"{k} results", seed)["value"] for k in ("scan", "photo"))
+    scans, photos = (stored.measured(f"{k} results", seed)["value"] for k in ("scan", "photo"))
     assert scans["best of the 52"] < 0.2
     assert scans["default"] <= min(0.02, scans["best of the 52"] / 4)
     assert photos["p2ca"] > 0.5
@@ -69,7 +70,7 @@ def test_the_stored_simulated_results_keep_their_floors(seed):
 
 
 def test_the_stored_scan_results_on_rap3df_keep_their_floors():
-    kinect = measured.measured("scan results", "RAP3DF")["value"]
+    kinect = stored.measured("scan results", "RAP3DF")["value"]
     assert kinect["eigensurface"] < 0.35
     assert kinect["default, accepted scans"] <= 0.15
     assert kinect["default, accepted scans"] < kinect["default"] < 0.18

@@ -7,14 +7,12 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 from facecore.geometry import depthmap, template
-from facecore.geometry.cloud import moved, thin
+from facecore.geometry.cloud import moved, rotation, thin
 from facecore.geometry.depthmap import WINDOW, X, Y, fill, redraw, wide_map
 from facecore.geometry.orient import orient
-from facecore.geometry.pose import rotation
-from facecore.sources import heads
-from facecore.sources.scanner import CONDITIONS
+from facecore.simulator import heads
+from facecore.simulator.scanner import CONDITIONS, raw_scan
 from facecore.sources.scans import misaligned, prepare_scan, scan_set
-from facecore.sources.simulated_scans import raw_scan
 from tests.benchmarks.orientation_accuracy import HARD, gap
 
 INNER = np.s_[10:-10, 10:-10]
@@ -148,7 +146,7 @@ def test_thinning_averages_each_cube():
 
 
 def test_heights_above_the_template_are_distances_along_its_normals():
-    points, normals = np.hsplit(template.surface(), 2)
+    points, normals = np.hsplit(template.template_points(), 2)
     brow = np.linalg.norm(points - [0, 75, -20], axis=1) < 20
     for lift in (-3, 0, 3):
         height, normal, _ = template.locate(points[brow] + lift * normals[brow])

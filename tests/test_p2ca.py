@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import facecore as fc
+from facecore import methods
 
 TEXTURES = np.random.default_rng(0).integers(0, 256, (4, 9, 23), np.uint8)
 NAMES = ["007", "NA", "c", "d"]
@@ -38,6 +39,8 @@ def test_equation_3_agrees_with_loops_also_on_very_bright_images(p, level, dtype
     fitted = fc.P2CA(4).fit(textures, NAMES)
     curves = np.array([[equation_3(a, b, fitted.vectors_) for b in textures] for a in images])
     assert_allclose(fitted.curves(images), curves, rtol=1e-6)
+    plain = methods.equation_3(fitted.transform(images[0]), fitted.signatures_[1])
+    assert_allclose(plain, curves[0, 1], rtol=1e-6)
     assert_allclose(fitted.distances(images), curves.min(axis=2), rtol=1e-6)
 
 

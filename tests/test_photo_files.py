@@ -13,8 +13,9 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from facecore.sources.limits import Refusal
-from facecore.sources.photo_files import BOX, EYES, is_photo, prepare_photo_file, read_photo
+from facecore.sources.copies import prepare_with_thumbnail
+from facecore.sources.formats.limits import Refusal
+from facecore.sources.formats.photos import BOX, EYES, is_photo, read_photo
 
 ROWS, COLUMNS = np.indices((60, 40))
 RAMP = (3 * ROWS + COLUMNS).astype(np.uint8)
@@ -176,9 +177,8 @@ def test_a_fault_of_the_disk_is_not_called_damage(tmp_path, monkeypatch):
 
 def test_a_photo_without_a_face_is_no_refusal(tmp_path):
     GREY.save(tmp_path / "a.png")
-    with pytest.raises(ValueError, match="No face") as caught:
-        prepare_photo_file(tmp_path / "a.png", {})
-    assert not isinstance(caught.value, Refusal)
+    face = prepare_with_thumbnail(tmp_path / "a.png", {}).face
+    assert face.cause == "no face" and "No face" in face.reason
 
 
 def test_200_megapixels_load_and_pillow_stays_as_it_was(tmp_path):
@@ -189,7 +189,7 @@ from pathlib import Path
 from PIL import Image
 Image.init()
 before = Image.MAX_IMAGE_PIXELS, set(Image.OPEN)
-from facecore.sources.photo_files import read_photo
+from facecore.sources.formats.photos import read_photo
 import sys
 assert abs(read_photo(Path(sys.argv[1], "large.jpg"))[0] - 0.2).max() < 0.01
 read_photo(Path(sys.argv[1], "a.heic"))

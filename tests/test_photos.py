@@ -5,12 +5,10 @@ import pytest
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from facecore.geometry import cylinder, join
-from facecore.geometry.crop import LUMA
-from facecore.sources import camera
-from facecore.sources.photos import prepare_photo
-from facecore.sources.simulated_photos import raw_photo
-from facecore.sources.simulated_textures import unwrapped_head
+from facecore.photos import cylinder, join
+from facecore.photos.crop import LUMA, prepare_photo
+from facecore.simulator import camera
+from facecore.simulator.camera import raw_photo, unwrapped_head
 
 SEED, YAWS = 105, (-90, -45, 0, 45, 90)
 
@@ -135,7 +133,7 @@ def test_a_tube_unwraps_to_its_radius_bearing_and_height():
     values = np.c_[np.degrees(angle.ravel()), y.ravel()]
     flat = cylinder.unwrap(points + cylinder.AXIS, triangles, values)
     assert np.allclose(flat[..., 0], 70) and np.allclose(flat[..., 1], cylinder.bearings())
-    assert np.allclose(np.diff(flat[..., 2], axis=0), -cylinder.PIXEL)
+    assert np.allclose(np.diff(flat[..., 2], axis=0), -cylinder.CROP_PIXEL)
     assert np.ptp(cylinder.bearings()) == pytest.approx(180, abs=2)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import trimesh
 
-from facecore.geometry.pose import rotation
+from facecore.geometry.cloud import rotation
 from facecore.geometry.raster import in_view, rasterise
 
 

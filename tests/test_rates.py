@@ -30,6 +30,7 @@ def test_rates_agree_with_scikit_learn_on_small_sets_full_of_ties():
         same = np.repeat([True, False], [len(genuine), len(impostor)])
         both = np.r_[genuine, impostor]
         assert fc.eer(genuine, impostor) == pytest.approx(peers.eer(same, both))
+        assert rates.eer_from_curve(genuine, impostor) == pytest.approx(peers.eer(same, both))
         far, accepted, thresholds = roc_curve(same, -both, drop_intermediate=False)
         assert_allclose(rates.error_curve(genuine, impostor), [-thresholds, far, 1 - accepted])
         for limit in (0, 0.25, 1):

@@ -15,9 +15,9 @@ from PIL import Image
 import facecore as fc
 from facecore import cli
 from facecore.report.photo_results import MATRIX_PEOPLE, confusion_matrix
-from facecore.sources.scan_files import is_scan
-from facecore.sources.simulated_photos import raw_photo
-from facecore.sources.simulated_scans import raw_scan
+from facecore.simulator.camera import raw_photo
+from facecore.simulator.scanner import raw_scan
+from facecore.sources.formats.scans import is_scan
 from facecore.teaching import tiles
 from tools.notebooks import has_picture
 

@@ -12,8 +12,8 @@ import pytest
 import trimesh
 from PIL import Image
 
-from facecore.sources import limits, mesh_files
-from facecore.sources.scan_files import is_scan, read_scan
+from facecore.sources.formats import limits, meshes
+from facecore.sources.formats.scans import is_scan, read_scan
 
 POINTS = np.random.default_rng(0).uniform(1, 99, (12, 3)).round(3)
 ROWS, COLUMNS = np.indices((90, 70))
@@ -24,7 +24,7 @@ DOME[40:44, 30:34] = 0
 
 @pytest.fixture(autouse=True)
 def fewer_samples(monkeypatch):
-    monkeypatch.setattr(mesh_files, "SAMPLES", 4000)
+    monkeypatch.setattr(meshes, "SAMPLES", 4000)
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from scipy.spatial import KDTree
 
 import facecore as fc
 from facecore.paths import DATA
-from facecore.sources import heads
-from facecore.sources.scanner import CONDITIONS
-from facecore.sources.simulated_photos import photo_plan, raw_photo
-from facecore.sources.simulated_scans import raw_scan, scan_plan
+from facecore.simulator import heads
+from facecore.simulator.camera import raw_photo
+from facecore.simulator.scanner import CONDITIONS, raw_scan
+from facecore.sources.simulated import photo_plan, scan_plan
 
 
 def test_the_head_model_is_small():

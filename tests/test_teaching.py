@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from facecore.teaching import plots, text
-from facecore.teaching.exercise import RIGHT, UNANSWERED, exercise
+from facecore.teaching.checker import RIGHT, UNANSWERED, exercise
 from facecore.teaching.explorer import Explorer, Menu, Slider
 
 

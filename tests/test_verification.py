@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import facecore as fc
-from facecore.experiments import verification
+from facecore.evaluation.verify import METHODS
 from tests.benchmarks import peers
 
 
@@ -45,7 +45,7 @@ def rejecting(scans, rows, cause="no face"):
 
 
 def test_a_rejected_scans_pairs_are_non_matches(scans):
-    whole, tested = fc.verify(scans, "eigensurface"), verification.rows(scans, "test")
+    whole, tested = fc.verify(scans, "eigensurface"), scans.rows("test")
     same = whole.subjects[:, None] == whole.subjects
     hardest = np.argsort(-(whole.distances * same).sum(axis=1))[:8]
     distances, upper = whole.distances.copy(), np.triu_indices(len(same), 1)
@@ -61,7 +61,7 @@ def test_a_rejected_scans_pairs_are_non_matches(scans):
 
 @pytest.mark.parametrize("cause", ["unreadable", "copy"])
 def test_a_file_that_is_no_fault_of_the_method_is_not_scored(scans, cause):
-    fewer = rejecting(scans, verification.rows(scans, "test")[:5], cause)
+    fewer = rejecting(scans, scans.rows("test")[:5], cause)
     result = fc.verify(fewer, "eigensurface")
     assert (result.eer, result.rejected, result.unscored) == (result.accepted.eer, 0, 5)
 
@@ -71,7 +71,7 @@ def test_where_takes_rejected_scans_along(scans):
     assert set(fewer.where("subject != '20'").lost_scans["subject"]) == {"21"}
 
 
-@pytest.mark.parametrize("method", verification.METHODS)
+@pytest.mark.parametrize("method", METHODS)
 def test_a_study_of_three_people_trains_on_built_in_ones(method):
     small = fc.simulate_scans(seed=103, people=3, scans=9, train=0)
     result = fc.verify(small, method)
@@ -93,7 +93,7 @@ def test_options_reach_the_method(scans):
 
 def test_no_method_sees_a_test_label(monkeypatch):
     seen = []
-    monkeypatch.setitem(verification.METHODS, "spy", lambda s: seen.append(s.meta) or np.eye(3))
+    monkeypatch.setitem(METHODS, "spy", lambda s: seen.append(s.meta) or np.eye(3))
     fc.verify(made("abccd", "--???", path=list("vwxyz"), condition="happy"), "spy")
     assert list(seen[0]) == ["subject", "split"]
     assert list(seen[0]["subject"].fillna("")) == ["a", "b", "", "", ""]

@@ -8,14 +8,14 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import facecore as fc
-from facecore.experiments.scan_ladder import STEPS, ladder
-from facecore.experiments.verifiers import slope_faces, with_copies
+from facecore.beyond import VOTING_LADDER, cut_rings, fisher, voting
+from facecore.beyond.fishersurfaces import with_copies
+from facecore.beyond.rings import RADII, nose_tip, ring_shape
+from facecore.beyond.voting import slope_faces
+from facecore.geometry.cloud import rotation
 from facecore.geometry.depthmap import X, Y, redraw, template_map
-from facecore.geometry.pose import rotation
-from facecore.methods import voting
-from facecore.methods.fishersurfaces import fisher_directions
-from facecore.methods.rings import RADII, nose_tip, ring_shape, rings
 from facecore.sources.scans import scan_set
+from tools.ladders import scan_ladder
 
 METHODS = ["voting", "rings", "fishersurface"]
 
@@ -119,7 +119,7 @@ def test_a_vote_among_many_scans_is_the_weighted_geometric_mean():
 
 def test_regions_cover_every_place_and_overlap():
     faces = slope_faces(bumpy())
-    covered = np.vstack([region.places for region in voting.regions(faces)])
+    covered = np.vstack([region.places for region in voting.discs(faces)])
     assert np.array_equal(np.unique(covered, axis=0), np.unique(faces.places, axis=0))
     assert len(covered) > 2 * len(faces.places)
 
@@ -127,7 +127,7 @@ def test_regions_cover_every_place_and_overlap():
 def test_rings_on_a_cone_are_circles_of_known_size():
     cone = np.dstack([X, Y, -np.hypot(X - 3, Y + 6)])
     assert nose_tip(cone) == pytest.approx([90, 62], abs=0.3)
-    cuts = rings(cone)
+    cuts = cut_rings(cone)
     np.testing.assert_allclose(np.linalg.norm(cuts, axis=-1).T - RADII, 0, atol=0.05)
     expected = [60 / np.sqrt(2), 30, 0, 0, 0, 0]  # a circle of radius r has a first term of r / √2
     assert ring_shape(cuts[-1]) == pytest.approx(expected, abs=0.7)
@@ -135,7 +135,7 @@ def test_rings_on_a_cone_are_circles_of_known_size():
 
 def test_turning_a_face_changes_its_rings_less_than_changing_the_person():
     def shapes(wide):
-        return np.array([ring_shape(ring) for ring in rings(np.dstack([X, Y, wide]))])
+        return np.array([ring_shape(ring) for ring in cut_rings(np.dstack([X, Y, wide]))])
 
     (face, *others), pose = bumpy().wide[:6], np.eye(4)
     pose[:3, :3], pose[:3, 3] = rotation(6, -5, 15), [4, -3, 10]
@@ -147,9 +147,10 @@ def test_fisher_directions_agree_with_scikit_learn():
     rng, subjects = np.random.default_rng(0), np.repeat(np.arange(4), [5, 9, 7, 6])
     keys = rng.normal(size=(4, 6))[subjects] + rng.normal(size=(27, 6)) * [1, 2, 3, 1, 2, 3]
     theirs = LinearDiscriminantAnalysis(solver="eigen").fit(keys, subjects).scalings_[:, :3]
-    np.testing.assert_allclose(abs(fisher_directions(keys, subjects, 1e-12)), abs(theirs), 1e-6)
-    with pytest.raises(ValueError, match="differing scans"):
-        fisher_directions(keys, np.arange(27))
+    ours = fisher(keys, subjects, 1e-12)[1][:, :3] * np.sqrt(len(keys))  # theirs are of means
+    np.testing.assert_allclose(abs(ours), abs(theirs), 1e-6)
+    with pytest.raises(ValueError, match="several captures"):
+        fisher(keys, np.arange(27), 0.1)
 
 
 def test_only_lone_training_scans_get_copies():
@@ -172,9 +173,8 @@ def test_a_distance_depends_on_its_pair_and_the_training_scans_alone(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_one_training_person_is_refused(method):
-    with pytest.raises(ValueError, match="two training people"):
-        fc.verify(bumpy(train=1), method)
+def test_one_training_person_is_joined_by_built_in_ones(method):
+    assert fc.verify(bumpy(train=1), method).borrowed
 
 
 def test_voting_works_with_two_training_scans():
@@ -183,9 +183,11 @@ def test_voting_works_with_two_training_scans():
 
 def test_the_ladder_ends_at_the_default():
     scans = bumpy()
-    *_, last = STEPS
-    assert list(ladder(scans))[-1] == last
-    assert np.array_equal(fc.verify(scans, **STEPS[last]).distances, fc.verify(scans).distances)
+    *_, last = VOTING_LADDER
+    assert list(scan_ladder(scans))[-1] == last
+    assert np.array_equal(
+        fc.verify(scans, **VOTING_LADDER[last]).distances, fc.verify(scans).distances
+    )
 
 
 def test_the_default_meets_its_target_on_the_built_in_scans():

@@ -2,8 +2,7 @@
 
 import facecore as fc
 from facecore.paths import DOCS
-from facecore.sources.simulated_photos import raw_photo
-from facecore.sources.simulated_textures import unwrapped_head
+from facecore.simulator.camera import raw_photo, unwrapped_head
 from facecore.teaching import plots
 
 TITLES = ("photo", "unwrapped texture", "depth map")

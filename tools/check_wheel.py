@@ -34,6 +34,7 @@ def check(place: Path) -> None:
     run(programs / "facecore", "lab", "course", "--copy-only")
     for folder, original in (
         (place / "course", "notebooks/*.ipynb"),
+        (place / "course/support", "notebooks/support/*.py"),
         (place / "course/docs", "docs/*.md"),
     ):
         absent = [file.name for file in ROOT.glob(original) if not (folder / file.name).exists()]
@@ -42,8 +43,8 @@ def check(place: Path) -> None:
     assert "<img" in (place / "report" / "report.html").read_text("utf-8")
     assert list(place.glob("report/*.csv"))
     for kind, other in (("scans", "photos"), ("photos", "scans")):
-        write = f"import facecore.teaching.example_files as e, pathlib; e.write_{kind}"
-        run(programs / "python", "-c", f"{write}(pathlib.Path('{kind}'))")
+        write = f"import pathlib, support.lesson10 as e; e.write_{kind}(pathlib.Path('../{kind}'))"
+        subprocess.run([programs / "python", "-c", write], check=True, cwd=place / "course")
         run(programs / "facecore", "report", f"--{kind}", kind, "-o", f"own-{kind}")
         page = (place / f"own-{kind}" / "report.html").read_text("utf-8")
         assert f"On your {kind}" in page and f"your {other}" not in page and "RAP3DF" not in page

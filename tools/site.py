@@ -13,7 +13,6 @@ from pathlib import Path
 import nbformat
 from sphinx.cmd.build import build_main
 
-import facecore as fc
 from tools.notebooks import code_cells, image
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -23,11 +22,7 @@ MATHJAX = importlib.metadata.distribution("sphinx-mathjax-offline").locate_file(
 )
 SETTINGS = {
     "project": "facecore",
-    "extensions": ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode"],
-    "default_role": "literal",
-    "autodoc_member_order": "bysource",
-    "autodoc_typehints": "none",
-    "python_maximum_signature_line_length": 80,
+    "extensions": ["myst_nb"],
     "myst_enable_extensions": ["dollarmath"],
     "myst_heading_anchors": 3,
     "nb_execution_mode": "off",
@@ -44,19 +39,16 @@ SETTINGS = {
     "html_css_files": ["site.css"],
     "mathjax_path": MATHJAX.name,
 }
-RESULTS = (
-    "experiments.verification.Verification",
-    "experiments.identification.Identification",
-    "methods.resampling.Estimate",
-)
 CONTENTS = {
     "The course": ["notebooks/[0-9]*", "notebooks/report"],
     "Reference": [
         "docs/install",
         "docs/your-data",
         "docs/teachers",
+        "docs/extending",
+        "docs/api",
+        "docs/names",
         "docs/*",
-        "api",
         "data/README",
         "CHANGELOG",
     ],
@@ -70,27 +62,6 @@ def front_page() -> str:
         entries = "\n".join(names)
         page += f"\n```{{toctree}}\n:caption: {caption}\n:hidden:\n:glob:\n\n{entries}\n```\n"
     return page
-
-
-def api_page() -> str:
-    """An entry for each public name."""
-    page = f"API reference\n=============\n\n``import facecore as fc``. {fc.__doc__}\n\n"
-    for name in fc.__all__:
-        member = getattr(fc, name)
-        if isinstance(member, type):
-            page += f".. autoclass:: facecore.{name}\n   :members:\n\n"
-        elif callable(member):
-            page += f".. autofunction:: facecore.{name}\n\n"
-        elif name == "datasets":
-            for function in ("rap3df", "pointing04"):
-                page += f".. autofunction:: facecore::datasets.{function}\n\n"
-        else:
-            page += f".. data:: facecore.{name}\n\n   {', '.join(f'`{key}`' for key in member)}\n\n"
-    page += "Results\n-------\n\nWhat `verify` and `identify` return.\n\n"
-    for name in RESULTS:
-        page += f".. autoclass:: facecore.{name}()\n   :members:\n\n"
-    page += "Error rates\n-----------\n\n.. automodule:: facecore.methods.rates\n"
-    return page + "   :members:\n   :exclude-members: eer, crossing\n"
 
 
 def notebook_page(path: Path) -> nbformat.NotebookNode:
@@ -121,7 +92,6 @@ def build(site: Path) -> int:
         for page in [*source.rglob("*.md"), *source.rglob("*.ipynb")]:
             text = re.sub(r"\(\.\./README\.md", "(../index.md", page.read_text("utf-8"))
             page.write_text(text, "utf-8")
-        (source / "api.rst").write_text(api_page(), "utf-8")
         (source / "conf.py").write_text(f"globals().update({SETTINGS!r})", "utf-8")
         status = build_main(["-qW", "-d", f"{folder}/trees", str(source), f"{folder}/html"])
         shutil.rmtree(site, ignore_errors=True)

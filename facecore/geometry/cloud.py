@@ -1,7 +1,8 @@
-"""Point clouds: thinning them, and finding which way their surface faces; lesson 01."""
+"""Point clouds: moving them, thinning them, and finding their normals; lesson 01."""
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
 
 def cubes(points: np.ndarray, size: float) -> np.ndarray:
@@ -30,3 +31,12 @@ def patches(points: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
 def moved(points: np.ndarray, pose: np.ndarray) -> np.ndarray:
     """Points after the rigid motion in a 4 by 4 matrix, or in each of a stack of them."""
     return points @ pose[..., :3, :3].mT + pose[..., None, :3, 3]
+
+
+def rotation(yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0) -> np.ndarray:
+    """The matrix `R` of a head turn in degrees, to be used as `points @ R.T`.
+
+    Positive yaw points the nose to the image's left, positive pitch points it up, and positive
+    roll turns the face anticlockwise.
+    """
+    return Rotation.from_euler("ZYX", [roll, -yaw, -pitch], degrees=True).as_matrix()

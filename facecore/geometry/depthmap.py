@@ -7,13 +7,18 @@ from scipy import ndimage
 
 from facecore.geometry import template
 from facecore.geometry.cloud import moved
-from facecore.geometry.raster import rasterise
+from facecore.geometry.raster import grid_triangles, rasterise
 
-PIXEL = 1.2  # mm
 SHAPE = (160, 120)
-NOSE = (85, 59.5)  # the row and column of the origin
+PIXEL = 1.2
+"""The size of a depth map's pixel, in mm."""
+NOSE = (85, 59.5)
+"""The row and column of the origin in a wide map."""
 Y, X = (np.indices(SHAPE) - np.reshape(NOSE, (2, 1, 1))) * np.reshape([-PIXEL, PIXEL], (2, 1, 1))
-WINDOW = np.s_[..., 15:120, 30:90]  # the paper's map: from the forehead to just below the mouth
+"""Where each pixel of a wide map lies, in mm: x to the right, and y up."""
+WINDOW = np.s_[..., 15:120, 30:90]
+"""What cuts the paper's map from a wide one: from the forehead to just below the mouth."""
+TRIANGLES = grid_triangles(np.arange(X.size).reshape(SHAPE))
 
 
 def wide_map(points: np.ndarray) -> np.ndarray:
@@ -87,7 +92,7 @@ def gaussian(n: int, width: float) -> np.ndarray:
 @cache
 def template_map() -> np.ndarray:
     """The wide map of the template, carried on smoothly past its outline."""
-    points, normals = np.hsplit(template.surface(), 2)
+    points, normals = np.hsplit(template.template_points(), 2)
     return _spread(wide_map(points[normals[:, 2] > 0]))
 
 
@@ -120,10 +125,4 @@ def _spread(image: np.ndarray) -> np.ndarray:
 def redraw(wide: np.ndarray, pose: np.ndarray) -> np.ndarray:
     """The wide map of the same surface after a rigid motion, given as a 4 by 4 matrix."""
     points = moved(np.dstack([X, Y, wide]).reshape(-1, 3), pose)
-    return rasterise(in_pixels(points), _triangles(), SHAPE)[..., 0].astype(np.float32)
-
-
-@cache
-def _triangles() -> np.ndarray:
-    corner, below = np.arange(X.size).reshape(SHAPE)[:-1, :-1].reshape(-1, 1), SHAPE[1]
-    return (corner + [0, 1, below, 1, below + 1, below]).reshape(-1, 3).astype(np.int32)
+    return rasterise(in_pixels(points), TRIANGLES, SHAPE)[..., 0].astype(np.float32)

@@ -11,15 +11,17 @@ from scipy.spatial.distance import cdist
 
 from facecore.geometry import depthmap
 from facecore.geometry.cloud import moved, patches, thin
-from facecore.geometry.orient_fit import refine, settle
-from facecore.geometry.orient_score import closeness, likeness
-from facecore.geometry.orient_search import SPACING, guesses
+from facecore.geometry.fit import refine, settle
+from facecore.geometry.score import closeness, likeness
+from facecore.geometry.search import SPACING, guesses
 
 FACE = 0.55  # the least likeness that counts as a face
 SURE = 0.66  # a likeness that ends the search early
 UNITS = {1.0: "millimetres", 10.0: "centimetres", 1000.0: "metres"}
 SMALLEST, USUAL, LARGEST = 110, 400, 6000  # mm across a scan, from a bare face to a room
-MOST_POINTS = 1_000_000
+FEWEST_POINTS, MOST_POINTS = 500, 1_000_000
+FINE, FEWEST_FINE = 3.5, 300  # mm between the points that are fitted, and how many a face needs
+LEAST_MEASURED = 0.3  # of the paper's window
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ def orient(points: np.ndarray, mm_per_unit: float | None = None) -> Oriented:
         try:
             pose, score, wide = _find(scan)
         except ValueError as error:
-            failures.append(f"{error}" + ("" if mm_per_unit else f" (read as {UNITS[unit]})"))
+            failures.append(str(error) if mm_per_unit else f"{error} (read as {UNITS[unit]})")
         else:
             pose[:3, 3] -= pose[:3, :3] @ middle * unit
             return Oriented(pose, unit, score, wide)
@@ -62,7 +64,7 @@ def _checked(points: np.ndarray) -> np.ndarray:
     if points.ndim < 2 or points.shape[-1] != 3:
         raise ValueError(f"a scan is an array of (x, y, z) rows, not one of shape {points.shape}")
     points = points[np.isfinite(points).all(axis=-1)]
-    if len(points) < 500:
+    if len(points) < FEWEST_POINTS:
         raise ValueError(f"{len(points)} points are too few to show a face; use a finer scan")
     if len(points) > MOST_POINTS:
         return points[np.random.default_rng(0).random(len(points)) < MOST_POINTS / len(points)]
@@ -86,8 +88,8 @@ def _units(size: float, given: float | None) -> list[float]:
 
 def _find(scan: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
     """The pose, likeness and wide map of the face in a scan in mm."""
-    cloud = thin(scan, 3.5)
-    if len(cloud) < 300:
+    cloud = thin(scan, FINE)
+    if len(cloud) < FEWEST_FINE:
         raise ValueError("its points cover too little to be a face")
     points, normals = patches(cloud, SPACING)
     for effort in (1, 6):  # most faces are found at a glance
@@ -104,7 +106,7 @@ def _find(scan: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
             f"and a face scores {FACE} or more"
         )
     wide = depthmap.wide_map(fit.skin(scan))
-    if (seen := np.isfinite(wide[depthmap.WINDOW]).mean()) < 0.3:
+    if (seen := np.isfinite(wide[depthmap.WINDOW]).mean()) < LEAST_MEASURED:
         raise ValueError(f"only {seen:.0%} of the face was measured")
     return fit.pose, score, wide
 

@@ -48,3 +48,9 @@ def in_view(
     column, row = (seen[:, :2] + 0.5).astype(int).T
     depth = rasterise(seen, triangles, (row.max() + 1, column.max() + 1))
     return ~(depth[row, column, 0] > seen[:, 2] + 3)
+
+
+def grid_triangles(index: np.ndarray) -> np.ndarray:
+    """Two triangles for each square of a grid, given the number of the vertex at each node."""
+    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+    return np.stack([a, b, c, b, d, c], axis=-1).reshape(-1, 3).astype(np.int32)

@@ -17,8 +17,8 @@ CORNER, CELL, CELLS = (-96.0, -104.0, -110.0), 2.0, (97, 115, 72)
 
 
 @cache
-def surface() -> np.ndarray:
-    """Rows of (x, y, z) and the outward normal there."""
+def template_points() -> np.ndarray:
+    """The template as rows of (x, y, z) and the outward normal there."""
     return np.load(DATA / "template.npy").astype(float)
 
 
@@ -30,7 +30,7 @@ def in_face(points: np.ndarray) -> np.ndarray:
 
 @cache
 def _field() -> np.ndarray:
-    points, normals = np.hsplit(surface().astype(np.float32), 2)
+    points, normals = np.hsplit(template_points().astype(np.float32), 2)
     cells = np.rint((points - CORNER) / CELL).astype(int)
     inside = np.flatnonzero(((cells >= 0) & (cells < CELLS)).all(axis=1))
     owner = np.full(CELLS, -1)

@@ -49,12 +49,12 @@ def check_greys(images: np.ndarray, trained_on: tuple[float, float]) -> None:
 
 def look_up(table: Mapping[str, T], name: str, what: str) -> T:
     """`table[name]`, or an error that lists the choices."""
-    if name not in table:
+    if not isinstance(name, str) or name not in table:
         raise ValueError(f"Unknown {what} {name!r}: choose from {', '.join(table)}.")
     return table[name]
 
 
-def check_options(method: Callable, name: str, options: Iterable[str], after: int) -> None:
+def check_options(method: Callable, name: object, options: Iterable[str], after: int) -> None:
     """Refuse an option that a method lacks. Its options come `after` so many sets of faces."""
     known = list(inspect.signature(method).parameters)[after:]
     if unknown := [option for option in options if option not in known]:

@@ -16,7 +16,7 @@ def fix_signs(vectors: np.ndarray) -> np.ndarray:
     return vectors * np.where(vectors.max(axis=1) >= -vectors.min(axis=1), 1, -1)[:, None]
 
 
-class Eigensurfaces:
+class SurfaceSpace:
     """Principal components of maps. It keeps at most `n_components`, and none of zero variance."""
 
     mean_: np.ndarray
@@ -27,12 +27,15 @@ class Eigensurfaces:
     """λ_k, the training maps' variance along each eigensurface, largest first."""
 
     def __init__(self, n_components: int | None = None) -> None:
-        check_count(n_components, "n_components")
         self.n_components = n_components
 
-    def fit(self, maps: ArrayLike) -> Self:
-        """Find the eigenvectors of C = A Aᵀ / M through those of the M by M matrix Aᵀ A / M."""
-        maps = finite(maps, "training maps", 2, 3)
+    def fit(self, maps: ArrayLike, subjects: object = None) -> Self:
+        """Find the eigenvectors of C = A Aᵀ / M through those of the M by M matrix Aᵀ A / M.
+
+        PCA makes no use of the `subjects`.
+        """
+        check_count(self.n_components, "n_components")
+        maps = finite(maps, "training maps", 2, 3, 4)
         M, mean = len(maps), maps.mean(axis=0)
         A = (maps - mean).reshape(M, -1).T
         values, vectors = np.linalg.eigh(A.T @ A / M)
@@ -47,14 +50,8 @@ class Eigensurfaces:
 
     def transform(self, maps: ArrayLike) -> FaceKey:
         """The face key of one map, or of each in a stack: ω_k = u_kᵀ (Γ - Ψ)."""
-        check_fitted(self, "components_")
-        maps, shape = np.asarray(maps), self.mean_.shape
-        if maps.shape[-len(shape) :] != shape:
-            raise ValueError(f"The maps have shape {maps.shape}: give {shape}, as in training.")
-        centred = (maps - self.mean_).reshape(*maps.shape[: -len(shape)], self.mean_.size)
-        keys = finite(centred @ self.components_.T, "maps")  # a NaN in a map reaches its key
-        check_greys(maps.flat[: self.mean_.size], self.range_)  # the first map tells the scale
-        return keys
+        centred = self._flattened(maps) - self.mean_.ravel()
+        return centred @ self.components_.T
 
     def inverse_transform(self, keys: ArrayLike) -> np.ndarray:
         """The map that a key describes: Ψ + Σ ω_k u_k. A short key uses the first eigensurfaces."""
@@ -64,3 +61,14 @@ class Eigensurfaces:
             raise ValueError(f"The keys have {k} weights: give at most {most}, one a component.")
         surfaces = self.components_[:k].reshape(k, *self.mean_.shape)
         return self.mean_ + np.tensordot(keys, surfaces, axes=1)
+
+    def _flattened(self, maps: ArrayLike) -> np.ndarray:
+        """One map as a vector, or a stack as rows, once they are known to be like the training."""
+        check_fitted(self, "components_")
+        maps, shape = finite(maps, "maps"), self.mean_.shape
+        if maps.shape[-len(shape) :] == shape:
+            maps = maps.reshape(*maps.shape[: -len(shape)], self.mean_.size)
+        elif maps.shape[1:] != (self.mean_.size,):  # they may be flat already
+            raise ValueError(f"The maps have shape {maps.shape}: give {shape}, as in training.")
+        check_greys(maps, self.range_)
+        return maps

@@ -1,31 +1,28 @@
 """The four distances between face keys: section 6 of Heseltine, Pears and Austin; lesson 04."""
 
+import inspect
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from facecore.methods.checks import finite, look_up
 from facecore.methods.eigensurfaces import FaceKey
 
-
-def euclidean(keys: FaceKey) -> np.ndarray:
-    """‖a - b‖ for every pair of keys, as the root of a·a + b·b - 2 a·b."""
-    keys = keys - keys.mean(axis=0)  # changes no distance, and keeps the three terms small
-    table = keys @ keys.T  # worked on in place: for 4,000 keys, each copy would be 128 MB
-    squares = table.diagonal().copy()
-    table *= -2
-    table += np.add.outer(squares, squares)
-    return np.sqrt(table.clip(0, out=table), out=table)
+Metric = str | Callable[..., float]
+"""A name in `METRICS`, or a function of two keys. It may also take `eigenvalues`."""
 
 
-def cosine(keys: FaceKey) -> np.ndarray:
-    """1 - a·b / (‖a‖ ‖b‖) for every pair of keys: 0 for the same direction, 2 for opposite ones."""
-    lengths = np.linalg.norm(keys, axis=1, keepdims=True)
-    if not lengths.all():
-        raise ValueError("A key of zeros (the average face) has no direction: use Euclidean.")
-    directions = keys / lengths
-    table = 1 - directions @ directions.T
-    np.fill_diagonal(table, 0)
-    return table.clip(0, out=table)
+def euclidean(a: FaceKey, b: FaceKey) -> float:
+    """The length of the step from one key to the other."""
+    return float(np.linalg.norm(a - b))
+
+
+def cosine(a: FaceKey, b: FaceKey) -> float:
+    """0 for keys of one direction, 1 for those at right angles, and 2 for opposite ones."""
+    return float(1 - a @ b / (np.linalg.norm(a) * np.linalg.norm(b)))
 
 
 def whiten(keys: FaceKey, eigenvalues: ArrayLike, exponent: float = 0.5) -> FaceKey:
@@ -45,8 +42,58 @@ METRICS = {  # name: (distance, whether the keys are whitened first)
 
 
 def pairwise(
-    keys: ArrayLike, metric: str, eigenvalues: ArrayLike = (), exponent: float = 0.5
+    keys: ArrayLike,
+    metric: Metric,
+    eigenvalues: ArrayLike = (),
+    exponent: float = 0.5,
+    others: FaceKey | None = None,
 ) -> np.ndarray:
-    """The N by N distances among N face keys; lesson 04."""
-    keys, (distance, whitened) = finite(keys, "face keys", 2), look_up(METRICS, metric, "metric")
-    return distance(whiten(keys, eigenvalues, exponent) if whitened else keys)
+    """The N by N distances among N face keys, or those from each of them to each of `others`."""
+    keys = finite(keys, "face keys", 2)
+    if callable(metric):
+        return _one_by_one(keys, metric, eigenvalues, others)
+    distance, whitened = look_up(METRICS, metric, "metric")
+    if whitened:
+        keys = whiten(keys, eigenvalues, exponent)
+        others = None if others is None else whiten(others, eigenvalues, exponent)
+    if others is not None:
+        return cdist(keys, others, distance.__name__)
+    return _all_euclidean(keys) if distance is euclidean else _all_cosines(keys)
+
+
+def _one_by_one(
+    keys: FaceKey, distance: Callable, eigenvalues: ArrayLike, others: FaceKey | None
+) -> np.ndarray:
+    if "eigenvalues" in inspect.signature(distance).parameters:
+        distance = partial(distance, eigenvalues=eigenvalues)
+
+    def measure(a: FaceKey, b: FaceKey) -> float:  # on copies, in case it works in place
+        return distance(a.copy(), b.copy())
+
+    if np.ndim(to_itself := measure(keys[0], keys[0])):
+        raise ValueError("The metric gave an array. Make it give one number for two keys.")
+    table = squareform(pdist(keys, measure)) if others is None else cdist(keys, others, measure)
+    if to_itself > np.median(finite(table, "metric's distances")):
+        raise ValueError("The metric is largest for equal keys. Make smaller mean more alike.")
+    return table
+
+
+def _all_euclidean(keys: FaceKey) -> np.ndarray:
+    """`euclidean` for every pair at once, as the root of a·a + b·b - 2 a·b."""
+    keys = keys - keys.mean(axis=0)  # changes no distance, and keeps the three terms small
+    table = keys @ keys.T  # worked on in place: for 4,000 keys, each copy would be 128 MB
+    squares = table.diagonal().copy()
+    table *= -2
+    table += np.add.outer(squares, squares)
+    return np.sqrt(table.clip(0, out=table), out=table)
+
+
+def _all_cosines(keys: FaceKey) -> np.ndarray:
+    """`cosine` for every pair at once."""
+    lengths = np.linalg.norm(keys, axis=1, keepdims=True)
+    if not lengths.all():
+        raise ValueError("A key of zeros (the average face) has no direction: use Euclidean.")
+    directions = keys / lengths
+    table = 1 - directions @ directions.T
+    np.fill_diagonal(table, 0)
+    return table.clip(0, out=table)

@@ -14,11 +14,25 @@ Texture = np.ndarray
 Signature = np.ndarray
 """Aᵀ V: one row for each column of an image, and one column r_k for each projection vector."""
 
-VECTORS, PROBE_COLUMNS = 30, 40  # M and p, which the paper leaves open: see docs/photos.md
+VECTORS = 30
+"""M, the number of projection vectors. The paper leaves it open: see docs/photos.md."""
+PROBE_COLUMNS = 40
+"""p, the number of a probe's columns that are matched. It is left open too."""
+
+
+def middle(images: np.ndarray, columns: int) -> np.ndarray:
+    """The middle columns of an image, or of each in a stack; all of them if it has no more."""
+    return images[..., max(images.shape[-1] - columns, 0) // 2 :][..., :columns]
+
+
+def equation_3(probe: Signature, signature: Signature) -> np.ndarray:
+    """Σ_k Σ_l (r_k(l) - r_kⁱ(l + j))² at each offset j. Eq. 2 is the case p = n."""
+    p, n = len(probe), len(signature)
+    return np.array([np.sum((probe - signature[j : j + p]) ** 2) for j in range(n - p + 1)])
 
 
 def distance_curves(probes: Signature, gallery: Signature) -> np.ndarray:
-    """The sum in Eq. 3 for each probe, person i and offset j. Eq. 2 is the case p = n.
+    """`equation_3` for every probe and person at once: probe by person by offset.
 
     Σ (r - rⁱ)² = Σ r² + Σ (rⁱ)² - 2 Σ r rⁱ, and the FFT gives the last term at all offsets at once.
     """
@@ -144,5 +158,4 @@ class P2CA:
 
     def _probes(self, images: ArrayLike) -> Signature:
         signatures = self._stack(images)
-        spare = max(signatures.shape[1] - self.columns, 0) if self.columns else 0
-        return signatures[:, spare // 2 :][:, : self.columns]
+        return middle(signatures.mT, self.columns).mT if self.columns else signatures

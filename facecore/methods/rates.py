@@ -100,8 +100,14 @@ def _are_labels(labels: np.ndarray, scores: np.ndarray) -> bool:
     return bool(richer and np.isin(labels, [labels.min(), 1]).all())
 
 
+def eer_from_curve(genuine: ArrayLike, impostor: ArrayLike) -> float:
+    """The definition: where the error curve, its points joined by lines, has FAR = FRR."""
+    _, far, frr = error_curve(genuine, impostor)
+    return float(np.interp(0, far - frr, far))
+
+
 def equal_error_rate(genuine: ArrayLike, impostor: ArrayLike) -> float:
-    """Where the error curve, its points joined by lines, has FAR = FRR.
+    """`eer_from_curve` without the whole curve.
 
     FRR falls only at a genuine distance. So bisect those for the first at which FAR has caught
     up, and look at that one step of the curve. The impostors, who are many, need no sorting.

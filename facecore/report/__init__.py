@@ -1,1 +1,1 @@
-"""What `facecore report` writes: one page, and its tables."""
+"""The papers' claims, and what `facecore report` writes: one page, and its tables."""

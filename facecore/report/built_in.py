@@ -31,6 +31,8 @@ def write_built_in(folder: Path) -> None:
     for name in ("FACECORE_CACHE", "FACECORE_DATA"):  # the kernel works in another folder
         if environment.get(name):
             environment[name] = str(Path(environment[name]).expanduser().resolve())
+    search = [str(NOTEBOOKS), environment.get("PYTHONPATH", "")]  # for its support file
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, search))
     environment["PYTHONWARNINGS"] = "ignore:resource_tracker"  # it tidies up after the kernel
     notebook = nbformat.read(NOTEBOOKS / "report.ipynb", 4)
     _run(notebook, environment)

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from facecore.experiments.identification import Identification, identify, paper_tables
-from facecore.experiments.photo_claims import PHOTO_CLAIMS, Probes
-from facecore.experiments.verdicts import summarise
+from facecore.evaluation.identify import Identification, identify, paper_tables
 from facecore.methods.rates import NEVER
-from facecore.report.part import judged
+from facecore.report.claims import tested
+from facecore.report.photo_claims import Probes
+from facecore.report.verdicts import summarise
 from facecore.sources.sets import PhotoSet
 
 MATRIX_PEOPLE = 20  # more columns would not fit on a sheet of A4
@@ -49,7 +49,7 @@ class PhotoResults:
             "photo_confusions": confusions.reset_index(name="probes"),
             "p2ca_by_yaw": self.by_yaw.T if len(self.by_yaw) <= MOST_YAW_COLUMNS else self.by_yaw,
             "p2ca_against_pca": against_pca.assign(**PAPERS_TABLE_3),
-            "p2ca_claims": judged(PHOTO_CLAIMS, Probes(photos)),
+            "p2ca_claims": pd.concat({"your data": tested(Probes(photos))}, names=["data"]),
         }
 
 

@@ -2,18 +2,18 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from facecore.experiments.scan_claims import SCAN_CLAIMS, Systems
-from facecore.experiments.verdicts import summarise
-from facecore.experiments.verification import Verification, rows, verify
+from facecore.evaluation.verify import Verification, verify
 from facecore.methods.metrics import METRICS
 from facecore.methods.rates import NEVER, error_curve, pair_masks
 from facecore.methods.representations import REPRESENTATIONS
-from facecore.report.part import judged
+from facecore.report.claims import tested
+from facecore.report.scan_claims import Systems
+from facecore.report.verdicts import summarise
 from facecore.sources.sets import ScanSet
-from facecore.sources.simulated_scans import with_training
+from facecore.sources.simulated import with_training
 from facecore.teaching import plots
+from facecore.teaching.charts import eer_chart
 
 MOST_PAIRS = 500_000  # rows of scan_pairs.csv; a spreadsheet holds about twice as many
 
@@ -31,8 +31,7 @@ class ScanResults:
                 trained, "eigensurface", representation="depth", metric="euclidean"
             ),
         }
-        distances, subjects = self.default.all_pairs()
-        self.scores = [distances[mask] for mask in pair_masks(subjects)]
+        self.scores = self.default.scores()
         self.pairs = _pairs(scans, self.default)
         self.threshold = _equal_error_threshold(*self.scores)
         compared = self.pairs.dropna(subset="distance")
@@ -43,21 +42,21 @@ class ScanResults:
         systems = Systems(trained)
         eers = [[systems.eers[name, m].value for m in METRICS] for name in REPRESENTATIONS]
         self.eers = pd.DataFrame(eers, list(REPRESENTATIONS), list(METRICS))
-        self.chart = plots.png(_chart(self.eers), "your scans")
+        self.chart = plots.png(eer_chart(self.eers), "your scans")
         rates = summarise({name: result.estimate for name, result in self.methods.items()})
         rates["accepted_only"] = [result.accepted.eer for result in self.methods.values()]
         self.tables = {
             "scan_rates": rates,
             "scan_pairs": self.pairs,
             "eer_table": self.eers,
-            "eigensurface_claims": judged(SCAN_CLAIMS, systems),
+            "eigensurface_claims": pd.concat({"your data": tested(systems)}, names=["data"]),
         }
 
 
 def _pairs(scans: ScanSet, result: Verification) -> pd.DataFrame:
     """The pairs of test scans, most alike first: all genuine ones, and the nearest impostors."""
     distances, subjects = result.all_pairs()
-    paths = np.append(scans.meta["path"].iloc[rows(scans, "test")], scans.lost_scans["path"])
+    paths = np.append(scans.meta["path"].iloc[scans.rows("test")], scans.lost_scans["path"])
     a, b = np.triu_indices(len(paths), 1)
     genuine, distance = pair_masks(subjects)[0][a, b], distances[a, b]
     kept = np.lexsort([distance, ~genuine])[:MOST_PAIRS]
@@ -80,19 +79,3 @@ def _equal_error_threshold(genuine: np.ndarray, impostor: np.ndarray) -> float:
     thresholds, far, frr = (column[1:] for column in error_curve(genuine, impostor))
     real = thresholds < NEVER
     return float(thresholds[real][abs(far - frr)[real].argmin()])
-
-
-def _chart(eers: pd.DataFrame) -> Figure:
-    """The paper's Figure 3."""
-    figure = Figure((plots.WIDTH, 4))
-    axes = figure.subplots()
-    names = eers.index.str.replace("_", " ")
-    for metric, marker in zip(eers.columns, "os^D", strict=True):
-        label = metric.replace("_", " ")
-        axes.plot(eers[metric], names, marker, label=label, fillstyle="none", clip_on=False)
-    axes.set(xlabel="equal error rate", ylabel="surface representation", xlim=(0, None))
-    axes.invert_yaxis()
-    axes.grid()
-    plots.percent(axes.xaxis)
-    figure.legend(loc="outside upper center", ncols=len(METRICS))
-    return figure

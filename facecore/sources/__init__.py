@@ -1,1 +1,1 @@
-"""Where faces come from: simulation, a user's files and public sets."""
+"""Sets of faces: simulated, a user's own and public, and the cache behind them."""

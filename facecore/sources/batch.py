@@ -11,7 +11,7 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from facecore.sources import cache
-from facecore.sources.limits import Refusal
+from facecore.sources.formats.limits import Refusal
 
 Result = TypeVar("Result")
 

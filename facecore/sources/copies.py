@@ -3,16 +3,21 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 from facecore.geometry.depthmap import X, Y, template_map
+from facecore.photos.crop import LUMA, Crop, prepare_photo
 from facecore.sources.batch import COPY, Rejection
+from facecore.sources.formats.photos import read_photo
 from facecore.sources.names import on_disk
-from facecore.sources.thumbnails import Photo
 
+THUMBNAIL = (24, 24)
+LEAST_CONTRAST = 0.01  # so that a blank photo's noise is not magnified
 # The most that any pixel of two thumbnails may differ, in standard deviations of their grey.
 # Saving again changed one by up to 0.16; the closest two photos of five sets differ by 0.22.
 SAME_PICTURE = 0.18
@@ -26,6 +31,36 @@ NEIGHBOURS = 2  # how many of the most similar files each file is compared with
 
 Originals = dict[int, int]
 """For the row of each copy, the row of the file that it repeats."""
+
+
+class Photo(NamedTuple):
+    """A photo's face, with a thumbnail by which its copies are known."""
+
+    face: Crop | Rejection
+    thumbnail: np.ndarray
+    """The whole picture in grey, with mean 0 and standard deviation 1."""
+    left_top: np.ndarray
+    right_bottom: np.ndarray
+    """The corners of the part that the manifest points to, in shares of the width and height."""
+
+
+def prepare_with_thumbnail(path: Path, position: dict[str, float]) -> Photo:
+    pixels, eyes, box = read_photo(path, **position)
+    face: Crop | Rejection
+    try:
+        face = prepare_photo(pixels, eyes, box)
+    except ValueError as error:
+        face = Rejection(str(error))
+    grey = Image.fromarray(np.float32(pixels @ LUMA if pixels.ndim == 3 else pixels))
+    small = np.asarray(grey.resize(THUMBNAIL, Image.Resampling.BILINEAR))
+    thumbnail = (small - small.mean()) / max(small.std(), LEAST_CONTRAST)
+    if eyes is not None:
+        centre, reach = np.mean(eyes, axis=0), np.ptp(eyes, axis=0).max() / 2
+    elif box is not None:
+        centre, reach = np.array(box[:2]), min(box[2:]) / 4
+    else:
+        centre, reach = np.zeros(2), np.inf
+    return Photo(face, thumbnail, (centre - reach) / grey.size, (centre + reach) / grey.size)
 
 
 def by_preference(root: Path, table: pd.DataFrame, faces: list) -> list[int]:

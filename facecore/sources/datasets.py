@@ -12,8 +12,8 @@ import pooch
 from facecore.paths import DATA
 from facecore.sources import cache
 from facecore.sources.batch import progress, say
-from facecore.sources.photo_files import BOX
-from facecore.sources.scan_files import prepare_rap3df_file
+from facecore.sources.formats.photos import BOX
+from facecore.sources.formats.scans import prepare_rap3df_file
 from facecore.sources.sets import PhotoSet, ScanSet
 from facecore.sources.user_photos import photos_from
 from facecore.sources.user_scans import scans_from

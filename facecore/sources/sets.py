@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facecore.geometry.cylinder import unwrapped_window
-from facecore.geometry.join import join, window_start
 from facecore.methods.p2ca import PROBE_COLUMNS
+from facecore.photos.crop import Crop
+from facecore.photos.cylinder import CROP, unwrapped_window
+from facecore.photos.join import join, window_start
 from facecore.sources.batch import NO_FACE, Rejection
 
 
@@ -32,6 +33,15 @@ class ScanSet:
     """What figures call the data, such as `simulated` or `real: RAP3DF`."""
     rejected: pd.DataFrame = field(default_factory=_none_rejected)
     """Each file that was set aside: its given columns, a `reason` in words, and a `cause`."""
+
+    @property
+    def training(self) -> np.ndarray:
+        """True for each scan that is for training."""
+        return (self.meta["split"] == "train").to_numpy()
+
+    def rows(self, split: str) -> np.ndarray:
+        """The positions of the `train` or the `test` scans."""
+        return np.flatnonzero(self.meta["split"] == split)
 
     @property
     def lost_scans(self) -> pd.DataFrame:
@@ -158,3 +168,13 @@ def sift(results: list, meta: pd.DataFrame) -> tuple[list, pd.DataFrame, pd.Data
     lost = meta[~good].reset_index(drop=True)
     lost = lost.assign(reason=[r.reason for r in bad], cause=[r.cause for r in bad])
     return list(compress(results, good)), meta[good].reset_index(drop=True), lost
+
+
+def photo_set(
+    prepared: list[Crop], meta: pd.DataFrame, origin: str, lost: pd.DataFrame
+) -> PhotoSet:
+    """Gather crops, one for each row of `meta`. `lost` has the other photos' rows and reasons."""
+    images = np.array([crop.image for crop in prepared], np.float32).reshape(-1, *CROP)
+    masks = np.array([crop.mask for crop in prepared], bool).reshape(-1, *CROP)
+    meta = meta.assign(measured_yaw=np.array([crop.yaw for crop in prepared], float))
+    return PhotoSet(images, meta, masks, origin, lost)

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from facecore.sources import limits
 from facecore.sources.batch import COPY, UNREADABLE, Rejection, each, say, unreadable
 from facecore.sources.folders import Picker, list_folder
+from facecore.sources.formats import limits
 from facecore.sources.manifest import Columns, read_manifest
 from facecore.sources.names import legible, on_disk, one_spelling
 from facecore.sources.sets import PhotoSet, ScanSet

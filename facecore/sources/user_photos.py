@@ -8,12 +8,11 @@ import pandas as pd
 
 from facecore.sources import copies
 from facecore.sources.batch import Rejection, say
+from facecore.sources.copies import prepare_with_thumbnail
+from facecore.sources.formats.photos import BOX, EYES, is_photo
 from facecore.sources.manifest import Columns, number, one_of, positive
 from facecore.sources.names import legible
-from facecore.sources.photo_files import BOX, EYES, is_photo
-from facecore.sources.photos import photo_set
-from facecore.sources.sets import PhotoSet, sift
-from facecore.sources.thumbnails import prepare_with_thumbnail
+from facecore.sources.sets import PhotoSet, photo_set, sift
 from facecore.sources.user_files import announce, list_files, prepare_files
 
 _SPLITS = {

@@ -9,9 +9,9 @@ import pandas as pd
 
 from facecore.sources import copies
 from facecore.sources.batch import say
+from facecore.sources.formats.scans import IMAGES, is_scan, prepare_scan_file
 from facecore.sources.manifest import Columns, one_of, positive
 from facecore.sources.names import legible
-from facecore.sources.scan_files import IMAGES, is_scan, prepare_scan_file
 from facecore.sources.scans import scan_set
 from facecore.sources.sets import ScanSet, sift
 from facecore.sources.user_files import announce, list_files, prepare_files

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -51,6 +52,14 @@ def show(figure: Figure, alt: str, origin: Origin) -> None:
     display(data, metadata=metadata, raw=True)
 
 
+def save(figure: Figure, file: str | Path, origin: Origin) -> None:
+    """Write a figure, labelled with its data's origin. A .pdf or .svg file is a vector figure."""
+    label(figure, origin)
+    with plt.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):  # text stays text
+        figure.savefig(file)
+    plt.close(figure)
+
+
 def png(figure: Figure, origin: Origin) -> bytes:
     """A chart as an image file, labelled with its data's origin."""
     return encode(_draw(figure, origin), pictures=False)
@@ -69,7 +78,8 @@ def label(figure: Figure, origin: Origin, headroom: float = 0.0) -> None:
     foot, head = 0.2 / figure.get_figheight(), headroom / figure.get_figheight()
     figure.set_layout_engine("constrained", rect=(0, foot, 1, 1 - foot - head))
     words = f"Data: {_words(origin)}"
-    figure.text(0.995, foot / 4, words, ha="right", color=GREY, size=8, parse_math=False)
+    if words not in [text.get_text() for text in figure.texts]:  # a figure may be saved twice
+        figure.text(0.995, foot / 4, words, ha="right", color=GREY, size=8, parse_math=False)
 
 
 def has_pictures(figure: Figure) -> bool:

@@ -23,10 +23,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.measured import measured
-from facecore.sources.simulated_photos import raw_photo
-from facecore.teaching import plots
-from facecore.teaching.text import say
+from facecore.steps import raw_photo
+from facecore.teaching import plots, say
 
 shots = [(0, "natural"), (0, "side"), (45, "natural"), (-60, "frontal"), (90, "natural")]
 album = [raw_photo(0, number, yaw, light) for number in (1, 7) for yaw, light in shots]
@@ -178,7 +176,7 @@ fig, axes = plt.subplots(1, 2)
 for ax, (topic, sets, paper, label) in zip(axes, halves, strict=True):
     rows = ["simulated", *(f"{name} (real)" for name in sets[1:])]
     for method, shift, name in [(paper, -0.12, "the paper's method"), ("default", 0.12, "ours")]:
-        rates = np.array([measured(topic, data).loc[method] for data in sets])
+        rates = np.array([fc.measured(topic, data).loc[method] for data in sets])
         plots.intervals(ax, rows, rates if ax is axes[0] else 1 - rates, shift, label=name)
     ax.set(xlabel=label)
 fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2)

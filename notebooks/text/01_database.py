@@ -23,16 +23,10 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 import facecore as fc
-from facecore.geometry import template
-from facecore.geometry.depthmap import WINDOW, fill
-from facecore.geometry.orient import orient
-from facecore.geometry.pose import rotation
-from facecore.sources.scanner import CONDITIONS
-from facecore.sources.simulated_scans import raw_scan
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson01 as exercises
-from facecore.teaching.explorers import lesson01 as explorers
-from facecore.teaching.text import say, table
+from facecore.steps import CONDITIONS, WINDOW, fill, orient, raw_scan, rotation, template_points
+from facecore.teaching import plots, say, table
+
+from support import lesson01 as lesson
 
 # %% [markdown]
 # ## One person, ten ways
@@ -46,7 +40,7 @@ raw, true_pose = {}, {}
 for condition in CONDITIONS:
     raw[condition], true_pose[condition] = raw_scan(seed=0, number=2, condition=condition)
 
-sheet = plots.photo_sheet(map(explorers.seen, raw.values()), raw, columns=5)
+sheet = plots.photo_sheet(map(lesson.seen, raw.values()), raw, columns=5)
 plots.show(sheet, "Ten raw scans of one person: turned, tilted, smiling, frowning.", "simulated")
 
 # %% [markdown]
@@ -143,7 +137,7 @@ assert np.allclose(R, rotation(yaw=30)) and np.allclose(t, [1, 2, 3])
 # better. Guess again, and move again. This is **iterative closest points**, or ICP.
 
 # %%
-model = KDTree(template.surface()[::4, :3])  # finds closest points quickly
+model = KDTree(template_points()[::4, :3])  # finds closest points quickly
 
 
 def icp(points, rounds):
@@ -156,10 +150,10 @@ def icp(points, rounds):
 
 
 # %%
-face = explorers.face_points(raw["frontal"])
+face = lesson.face_points(raw["frontal"])
 tipped = face @ rotation(pitch=30).T + [0, 0, 15]
 stages = {"start": tipped, "after 3 rounds": icp(tipped, 3), "after 40": icp(tipped, 40)}
-plots.show(explorers.profiles(stages), "A tipped face settles onto the template.", "simulated")
+plots.show(lesson.profiles(stages), "A tipped face settles onto the template.", "simulated")
 assert np.linalg.norm(stages["after 40"] - face, axis=1).mean() < 6
 
 # %% [markdown]
@@ -205,7 +199,7 @@ assert max(misses[:3]) < 5 and misses[-1] > 50
 # > one is [our own](../docs/orientation.md). That alone could move our results away from theirs.
 
 # %%
-plots.show(explorers.steps(raw["left"]), "A turned scan becomes a frontal depth map.", "simulated")
+plots.show(lesson.steps(raw["left"]), "A turned scan becomes a frontal depth map.", "simulated")
 
 # %% [markdown]
 # The second picture is the **wide map**, `.wide`. The box is the paper's **window**, which
@@ -295,7 +289,7 @@ say(
 # gives way to noise first, finding the face or the detail in it?
 
 # %%
-explorers.capture()
+lesson.capture()
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -358,7 +352,7 @@ def undo(moved, R, t):
     return ...
 
 
-exercises.undo.check(undo)
+lesson.undo.check(undo)
 
 # %% [markdown]
 # ### 2. Borrow the other cheek
@@ -373,7 +367,7 @@ def mirror_fill(z):
     return ...
 
 
-exercises.mirror_fill.check(mirror_fill)
+lesson.mirror_fill.check(mirror_fill)
 
 # %% [markdown]
 # ### 3. Count the genuine pairs
@@ -388,7 +382,7 @@ def genuine_pairs(subjects):
     return ...
 
 
-exercises.genuine_pairs.check(genuine_pairs)
+lesson.genuine_pairs.check(genuine_pairs)
 
 # %% [markdown]
 # ### 4. How much is invented?
@@ -403,7 +397,7 @@ def invented_share(scans):
     return ...
 
 
-exercises.invented_share.check(invented_share, scans)
+lesson.invented_share.check(invented_share, scans)
 
 # %% [markdown]
 # ## What to remember

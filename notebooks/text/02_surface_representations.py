@@ -21,12 +21,10 @@ import numpy as np
 import pandas as pd
 
 import facecore as fc
-from facecore.methods.representations import curve_type
-from facecore.methods.resampling import accuracy_estimate
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson02 as exercises
-from facecore.teaching.explorers import lesson02 as explorers
-from facecore.teaching.text import say, source
+from facecore.methods import curve_type
+from facecore.teaching import plots, say, source
+
+from support import lesson02 as lesson
 
 scans = fc.simulate_scans()
 meta = scans.meta
@@ -162,7 +160,7 @@ print(correlate(nose[None], gradient))
 # negative. Elsewhere yellow is large.
 
 # %%
-plots.show(explorers.table_1(face), "One face in the thirteen representations.", scans)
+plots.show(lesson.table_1(face), "One face in the thirteen representations.", scans)
 
 # %% [markdown]
 # The horizontal maps pick out the sides of the nose. The vertical ones pick out brows, nostrils and
@@ -194,7 +192,7 @@ plots.show(explorers.table_1(face), "One face in the thirteen representations.",
 
 # %%
 source(curve_type)
-plots.show(explorers.curve_types(face), "Eight small surfaces, and a face coloured by them.", scans)
+plots.show(lesson.curve_types(face), "Eight small surfaces, and a face coloured by them.", scans)
 
 # %% [markdown]
 # The tip of the nose is a peak, the inner corners of the eyes are pits, and the bridge between
@@ -216,7 +214,7 @@ plots.show(explorers.curve_types(face), "Eight small surfaces, and a face colour
 # sideways instead: which notice that? And which suffers most from noise?
 
 # %%
-explorers.disturb(scans)
+lesson.disturb(scans)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -231,10 +229,10 @@ explorers.disturb(scans)
 
 # %%
 accidents = {
-    "3 mm closer": explorers.disturbed(scans.wide[0], closer=3),
-    "turned 3°": explorers.disturbed(scans.wide[0], turn=3),
-    "2 mm sideways": explorers.disturbed(scans.wide[0], sideways=2),
-    "0.3 mm noise": explorers.disturbed(scans.wide[0], noise=0.3),
+    "3 mm closer": lesson.disturbed(scans.wide[0], closer=3),
+    "turned 3°": lesson.disturbed(scans.wide[0], turn=3),
+    "2 mm sideways": lesson.disturbed(scans.wide[0], sideways=2),
+    "0.3 mm noise": lesson.disturbed(scans.wide[0], noise=0.3),
 }
 
 
@@ -248,7 +246,7 @@ def harm(name, depth):
 harms = pd.DataFrame(
     {what: {name: harm(name, z) for name in fc.REPRESENTATIONS} for what, z in accidents.items()}
 )
-heat = explorers.heat_table(harms, "change, where a stranger is 1")
+heat = lesson.heat_table(harms, "change, where a stranger is 1")
 plots.show(heat, "How much four accidents change each representation.", scans)
 
 assert harms["3 mm closer"].drop("depth").max() < 0.02
@@ -284,7 +282,7 @@ def recognised(depth, name):
     # |u - k|² = |u|² + |k|² - 2 u·k, and |u|² is the same for every k
     nearest = np.argmin(np.sum(known**2, axis=1) - 2 * unknown @ known.T, axis=1)
     right = gallery["subject"].to_numpy()[nearest] == probes["subject"]
-    return accuracy_estimate(right, probes["subject"])
+    return fc.accuracy_estimate(right, probes["subject"])
 
 
 # %% [markdown]
@@ -328,7 +326,7 @@ holed[70:73, 8:11] = -150
 shown = ["depth", "horizontal_gradient", "laplacian", "curve_type"]
 fig, axes = plt.subplots(1, 4, figsize=(7, 3.3))
 for ax, name in zip(axes, shown, strict=True):
-    style = explorers.colours(fc.represent(scans.depth[0], name), name)
+    style = lesson.colours(fc.represent(scans.depth[0], name), name)
     plots.picture(ax, fc.represent(holed, name), f"{name}\n{harm(name, holed):.1f}", **style)
 plots.show(fig, "A small hole in four representations, each with its harm.", scans)
 assert harm("laplacian", holed) > 3 * harm("depth", holed) and harm("curve_type", holed) < 0.3
@@ -353,7 +351,7 @@ def vertical_gradient(z):
     return ...
 
 
-exercises.vertical_gradient.check(vertical_gradient)
+lesson.vertical_gradient.check(vertical_gradient)
 
 # %% [markdown]
 # ### 2. The price of a kernel
@@ -369,7 +367,7 @@ def noise_gain(kernel):
     return ...
 
 
-exercises.noise_gain.check(noise_gain)
+lesson.noise_gain.check(noise_gain)
 
 # %% [markdown]
 # ### 3. The missing ninth class
@@ -384,7 +382,7 @@ def curvature_signs(k1, k2):
     return ...
 
 
-exercises.curvature_signs.check(curvature_signs)
+lesson.curvature_signs.check(curvature_signs)
 
 # %% [markdown]
 # ### 4. Where does a smile go?
@@ -399,7 +397,7 @@ def smile_share(scans):
     return ...
 
 
-exercises.smile_share.check(smile_share, scans)
+lesson.smile_share.check(smile_share, scans)
 
 # %% [markdown]
 # ## What to remember

@@ -20,10 +20,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson03 as exercises
-from facecore.teaching.explorers import lesson03 as explorers
-from facecore.teaching.text import say, source
+from facecore.teaching import plots, say, source
+
+from support import lesson03 as lesson
 
 scans = fc.simulate_scans()
 train, test = (scans.depth[scans.meta["split"] == split] for split in ("train", "test"))
@@ -155,7 +154,7 @@ assert np.allclose(abs(U @ space.components_.T), np.eye(39))  # the same, but fo
 
 # %%
 alt = "The average face, eight eigensurfaces, and the faces at both ends of each."
-plots.show(explorers.figure_2(space), alt, scans)
+plots.show(lesson.figure_2(space), alt, scans)
 
 # %% [markdown]
 # Nobody told the method about noses, lips or brows. It found that they vary, and which of them
@@ -168,7 +167,7 @@ plots.show(explorers.figure_2(space), alt, scans)
 # the first eigensurface? And of the last? Will the last be smooth or rough?
 
 # %%
-explorers.walk(scans)
+lesson.walk(scans)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -271,7 +270,7 @@ say(
 # smile come back? What will the method make of a face that is upside down?
 
 # %%
-explorers.rebuild(scans)
+lesson.rebuild(scans)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -349,7 +348,7 @@ def nearest_face(face, mean, U):
     return ...
 
 
-exercises.nearest_face.check(nearest_face)
+lesson.nearest_face.check(nearest_face)
 
 # %% [markdown]
 # ### 2. Another road
@@ -364,7 +363,7 @@ def eigensurfaces(faces, k):
     return ...
 
 
-exercises.eigensurfaces.check(eigensurfaces)
+lesson.eigensurfaces.check(eigensurfaces)
 
 # %% [markdown]
 # ### 3. How many are enough?
@@ -379,7 +378,7 @@ def how_many(eigenvalues, share):
     return ...
 
 
-exercises.how_many.check(how_many)
+lesson.how_many.check(how_many)
 
 # %% [markdown]
 # ### 4. Forty faces for free?
@@ -394,7 +393,7 @@ def error_with_mirrors(scans):
     return ...
 
 
-exercises.error_with_mirrors.check(error_with_mirrors, scans)
+lesson.error_with_mirrors.check(error_with_mirrors, scans)
 
 # %% [markdown]
 # ## What to remember

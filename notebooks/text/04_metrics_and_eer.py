@@ -20,13 +20,10 @@ import numpy as np
 import pandas as pd
 
 import facecore as fc
-from facecore.experiments.verification import face_keys
-from facecore.methods import metrics, rates
-from facecore.sources.scans import misaligned
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson04 as exercises
-from facecore.teaching.explorers import lesson04 as explorers
-from facecore.teaching.text import say, table
+from facecore import methods
+from facecore.teaching import error_curves, plots, say, table
+
+from support import lesson04 as lesson
 
 scans = fc.simulate_scans()
 who = scans.meta.query("split == 'test'")["subject"].to_numpy()
@@ -82,7 +79,7 @@ def cosine(a, b):
 
 spaces = toy.to_numpy(), toy.to_numpy() / spread
 ours = [[d(keys[0], key) for key in keys] for keys in spaces for d in (euclidean, cosine)]
-assert np.allclose(ours, [metrics.pairwise(toy, metric, spread**2)[0] for metric in fc.METRICS])
+assert np.allclose(ours, [methods.pairwise(toy, metric, spread**2)[0] for metric in fc.METRICS])
 table(pd.DataFrame(ours, list(fc.METRICS), "Ada to " + toy.index).iloc[:, 1:], "{:.2f}")
 
 # %% [markdown]
@@ -104,7 +101,8 @@ frr = [np.mean(genuine > t) for t in thresholds]
 table(pd.DataFrame({"FAR": far, "FRR": frr}, thresholds).T, "{:.0%}")
 
 crossing = np.interp(0, np.subtract(far, frr), far)  # the FAR at which FAR - FRR is 0
-assert np.allclose([crossing, fc.eer(genuine, impostor)], 1 / 3)
+assert np.allclose([crossing, methods.eer_from_curve(genuine, impostor)], 1 / 3)
+assert np.isclose(fc.eer(genuine, impostor), crossing)  # the same, but quick for millions of pairs
 
 # %% [markdown]
 # Either rate alone is worthless: reject everybody and FAR is perfect. Raising the threshold trades
@@ -125,7 +123,7 @@ assert np.allclose([crossing, fc.eer(genuine, impostor)], 1 / 3)
 # Which capture conditions will be behind the worst mistakes?
 
 # %%
-explorers.threshold(scans)
+lesson.threshold(scans)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -145,13 +143,13 @@ explorers.threshold(scans)
 
 # %%
 depth = {m: fc.verify(scans, "eigensurface", representation="depth", metric=m) for m in fc.METRICS}
-plots.show(explorers.error_curves(depth), "Error and DET curves of depth, by metric.", scans)
+plots.show(error_curves(depth), "Error and DET curves of depth, by metric.", scans)
 
 
 def summary(result):
     frontal = scans.meta.query("split == 'test'")["condition"].eq("frontal").to_numpy()
-    ranks = rates.cmc(result.distances[~frontal][:, frontal], who[~frontal], who[frontal])
-    strict = rates.frr_at_far(result.genuine, result.impostor, 0.001)
+    ranks = methods.cmc(result.distances[~frontal][:, frontal], who[~frontal], who[frontal])
+    strict = methods.frr_at_far(result.genuine, result.impostor, 0.001)
     return {"EER": result.eer, "FRR at 0.1% FAR": strict, "rank 1": ranks[0], "rank 5": ranks[4]}
 
 
@@ -167,7 +165,7 @@ table(pd.DataFrame({metric: summary(result) for metric, result in depth.items()}
 
 # %%
 eers = fc.eer_table(scans)
-plots.show(explorers.eer_bars(eers), "The EER of all 52 systems, grouped by representation.", scans)
+plots.show(lesson.eer_bars(eers), "The EER of all 52 systems, grouped by representation.", scans)
 
 winner, wins = eers.stack().idxmin(), eers.idxmin(axis=1).eq("weighted_cosine").sum()
 slopes, bends = (eers.filter(regex=names, axis=0) for names in ("gradient|sobel", "lapl|curvature"))
@@ -197,7 +195,7 @@ def redrawn_eer(distances, rng):
     """The EER when the test seats are filled again, at random, from the same people."""
     seats = [np.flatnonzero(who == person) for person in rng.choice(people, len(people))]
     rows = np.concatenate(seats)
-    one_seat, two_seats = rates.pair_masks(np.repeat(range(len(seats)), list(map(len, seats))))
+    one_seat, two_seats = methods.pair_masks(np.repeat(range(len(seats)), list(map(len, seats))))
     strangers = person_of[rows, None] != person_of[rows]  # nobody is their own impostor
     drawn = distances[np.ix_(rows, rows)]
     return fc.eer(drawn[one_seat], drawn[two_seats & strangers])
@@ -240,14 +238,14 @@ say(f"Euclidean: {plain:.1%}. Mahalanobis: {whitened:.1%}. Their difference: {ga
 # have the Euclidean and the plain cosine distance, and $p = 1/2$ is the whitening above.
 
 # %%
-shaken = misaligned(scans, degrees=4, mm=4)
-powers, masks, curves = np.arange(9) / 8, rates.pair_masks(who), {}
+shaken = fc.misaligned(scans, degrees=4, mm=4)
+powers, masks, curves = np.arange(9) / 8, methods.pair_masks(who), {}
 
 fig, axes = plt.subplots(1, 2, sharey=True)
 for ax, faces, title in zip(axes, [scans, shaken], ["aligned", "4° and 4 mm out"], strict=True):
-    keys, eigenvalues = face_keys(faces, "depth")
+    keys, eigenvalues = fc.face_keys(faces, "depth")
     for metric, style in [("mahalanobis", "C2o-"), ("weighted_cosine", "C3s--")]:
-        systems = [metrics.pairwise(keys, metric, eigenvalues, p) for p in powers]
+        systems = [methods.pairwise(keys, metric, eigenvalues, p) for p in powers]
         curves[title, metric] = [fc.eer(*(d[mask] for mask in masks)) for d in systems]
         ax.plot(powers, curves[title, metric], style, label=metric)
     ax.set(
@@ -280,10 +278,10 @@ table(poor.loc[["depth", "horizontal_gradient"]].rename_axis(columns="4° and 4 
 # ## Explore: build a system
 #
 # **Predict first.** How few eigensurfaces can you keep before the EER doubles? Do more of them
-# always help? (Each new misalignment takes a second to prepare.)
+# always help?
 
 # %%
-explorers.system(scans)
+lesson.system(scans)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -306,14 +304,14 @@ explorers.system(scans)
 # %%
 tables = []  # the distances of all 52 systems
 for name in fc.REPRESENTATIONS:
-    keys, eigenvalues = face_keys(scans, name)
-    tables += [metrics.pairwise(keys, metric, eigenvalues) for metric in fc.METRICS]
+    keys, eigenvalues = fc.face_keys(scans, name)
+    tables += [methods.pairwise(keys, metric, eigenvalues) for metric in fc.METRICS]
 
 
 def pairs_among(group, systems):
     """The genuine and impostor distances among some people, in each system."""
     own = np.flatnonzero(np.isin(who, group))
-    cells = [(own[a], own[b]) for a, b in map(np.nonzero, rates.pair_masks(who[own]))]
+    cells = [(own[a], own[b]) for a, b in map(np.nonzero, methods.pair_masks(who[own]))]
     return [[distances[side] for side in cells] for distances in systems]
 
 
@@ -323,7 +321,7 @@ def project(rng):
     volunteers, others = rng.permutation(people)[:20].reshape(2, 10)
     best = np.argmin([fc.eer(*pairs) for pairs in pairs_among(volunteers, tables)])
     [seen], [unseen] = (pairs_among(group, [tables[best]]) for group in (volunteers, others))
-    threshold = rates.threshold_at_far(*seen, 0.01)
+    threshold = methods.threshold_at_far(*seen, 0.01)
     return [[fc.eer(*pairs), np.mean(pairs[1] <= threshold)] for pairs in (seen, unseen)]
 
 
@@ -360,7 +358,7 @@ say(
 
 # %%
 result = fc.verify(scans, "eigensurface")
-accepted = result.distances <= rates.threshold_at_far(result.genuine, result.impostor, 0.01)
+accepted = result.distances <= methods.threshold_at_far(result.genuine, result.impostor, 0.01)
 own_far = np.sort([accepted[who == person][:, who != person].mean() for person in people])
 
 fig, ax = plt.subplots(figsize=(8, 2.2))
@@ -396,7 +394,7 @@ def weighted_cosine(a, b, eigenvalues):
     return ...
 
 
-exercises.weighted_cosine.check(weighted_cosine)
+lesson.weighted_cosine.check(weighted_cosine)
 
 # %% [markdown]
 # ### 2. A strict door
@@ -411,7 +409,7 @@ def frr_at_far(genuine, impostor, far):
     return ...
 
 
-exercises.frr_at_far.check(frr_at_far)
+lesson.frr_at_far.check(frr_at_far)
 
 # %% [markdown]
 # ### 3. A face in the crowd
@@ -425,7 +423,7 @@ def false_alarm(far, n):
     return ...
 
 
-exercises.false_alarm.check(false_alarm)
+lesson.false_alarm.check(false_alarm)
 
 # %% [markdown]
 # ### 4. An easier database
@@ -441,7 +439,7 @@ def easy_and_hard(scans):
     return ...
 
 
-exercises.easy_and_hard.check(easy_and_hard, scans)
+lesson.easy_and_hard.check(easy_and_hard, scans)
 
 # %% [markdown]
 # ## What to remember

@@ -24,12 +24,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.geometry.cylinder import RADIUS, WIDEST
-from facecore.sources.simulated_textures import unwrapped_head
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson05 as exercises
-from facecore.teaching.explorers import lesson05 as explorers
-from facecore.teaching.text import say
+from facecore.steps import RADIUS, WIDEST, unwrapped_head
+from facecore.teaching import plots, say
+
+from support import lesson05 as lesson
 
 photos = fc.simulate_photos()
 print(photos)
@@ -96,7 +94,7 @@ say(
 # picture? Which feature will unwrap worst?
 
 # %%
-explorers.turn_a_head()
+lesson.turn_a_head()
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -309,7 +307,7 @@ assert V[:, 0].min() > 0
 # eye across to the right, and find the mark that it leaves in the signature.
 
 # %%
-diagram = explorers.projection_diagram(A, V[:, :8], "A", "n")
+diagram = lesson.projection_diagram(A, V[:, :8], "A", "n")
 plots.show(diagram, "A transposed texture times eight vectors gives its signature.", photos)
 
 # %% [markdown]
@@ -323,7 +321,7 @@ plots.show(diagram, "A transposed texture times eight vectors gives its signatur
 # down, or sideways? And how much worse is a person whom the vectors never saw?
 
 # %%
-explorers.rebuild_a_texture(photos)
+lesson.rebuild_a_texture(photos)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -390,7 +388,7 @@ def photo_x(bearings, yaw, radius):
     return ...
 
 
-exercises.photo_x.check(photo_x)
+lesson.photo_x.check(photo_x)
 
 # %% [markdown]
 # ### 2. There and back
@@ -404,7 +402,7 @@ def rebuild(A, V, M):
     return ...
 
 
-exercises.rebuild.check(rebuild)
+lesson.rebuild.check(rebuild)
 
 # %% [markdown]
 # ### 3. The other way round
@@ -419,7 +417,7 @@ def row_vectors(stack, M):
     return ...
 
 
-exercises.row_vectors.check(row_vectors)
+lesson.row_vectors.check(row_vectors)
 
 # %% [markdown]
 # ### 4. Investigate: learn from three people
@@ -431,7 +429,7 @@ exercises.row_vectors.check(row_vectors)
 # %%
 vectors_needed = ...
 
-exercises.vectors_for_strangers.check(vectors_needed, photos)
+lesson.vectors_for_strangers.check(vectors_needed, photos)
 
 # %% [markdown]
 # ## What to remember

@@ -24,14 +24,12 @@ import numpy as np
 import pandas as pd
 
 import facecore as fc
-from facecore.geometry.cylinder import WIDEST, middle, unwrapped_views
-from facecore.methods.resampling import accuracy_estimate
-from facecore.sources.simulated_textures import unwrapped_head
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson06 as exercises
-from facecore.teaching.explorers import lesson06 as explorers
-from facecore.teaching.explorers.lesson05 import projection_diagram
-from facecore.teaching.text import say, table
+from facecore.methods import equation_3, middle
+from facecore.steps import WIDEST, unwrapped_head, unwrapped_views
+from facecore.teaching import plots, say, table
+
+from support import lesson05
+from support import lesson06 as lesson
 
 photos = fc.simulate_photos()
 probes = photos.where("split == 'probe'")
@@ -65,7 +63,7 @@ plots.show(plots.photo_sheet(one.heads, captions), "One person at nine yaws in t
 
 # %%
 three = one.where("light == 'natural' and yaw in [-60, 0, 30]")
-diagram = explorers.stretches_diagram(gallery[2], three)
+diagram = lesson.stretches_diagram(gallery[2], three)
 plots.show(diagram, "Three probes, each above the stretch of texture that it resembles.", photos)
 
 # %% [markdown]
@@ -89,7 +87,7 @@ A, V = gallery[2], model.vectors_
 assert np.allclose(A[:, 40:90].T @ V, (A.T @ V)[40:90])
 
 B = three.facing()[2]  # the framed columns of the probe at 30°
-diagram = projection_diagram(B, V[:, :8], "B", "p")
+diagram = lesson05.projection_diagram(B, V[:, :8], "B", "p")
 plots.show(diagram, "A transposed probe times the same vectors gives a short signature.", photos)
 
 # %% [markdown]
@@ -131,7 +129,8 @@ table(sums.T.add_prefix("j = "))
 # %%
 assert sums.min().tolist() == [1, 1] and (WIDTH, M) == (40, 30)
 curves = np.array([curve(B.T @ V, signature) for signature in model.signatures_])
-assert np.allclose(curves, model.curves(B)[0])  # the library agrees
+assert np.allclose(curves[2], equation_3(B.T @ V, A.T @ V))  # the library agrees
+assert np.allclose(curves, model.curves(B)[0])  # and so does its fast form
 
 fig, ax = plt.subplots()
 strangers = ax.plot(np.delete(curves, 2, axis=0).T, color="0.75", lw=1)
@@ -169,7 +168,7 @@ assert np.allclose(full.curves(B)[0, 2], curve(B.T, A.T))
 # Will all 100 columns of the probe do better than the facing 40?
 
 # %%
-explorers.slide_a_probe(photos)
+lesson.slide_a_probe(photos)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -323,18 +322,18 @@ say(
 # [lesson 04](04_metrics_and_eer.ipynb).
 
 # %%
-methods = {"mean brightness": "brightness", "PCA": "pca", "P²CA": "p2ca"}
+rivals = {"mean brightness": "brightness", "PCA": "pca", "P²CA": "p2ca"}
 rates, found = {}, {}
 for protocol, faces in {"overlapping": overlapping, "second sitting": photos}.items():
-    for name, method in methods.items():
+    for name, method in rivals.items():
         found[protocol, name] = fc.identify(faces, method)
         for lights in published:
             outcomes = under(lights, found[protocol, name])
-            rates[lights, protocol, name] = accuracy_estimate(outcomes.correct, outcomes.subject)
+            rates[lights, protocol, name] = fc.accuracy_estimate(outcomes.correct, outcomes.subject)
 
 
 # %%
-index = pd.MultiIndex.from_product([published, methods])
+index = pd.MultiIndex.from_product([published, rivals])
 third = pd.DataFrame({"the paper": [np.nan, 0.7222, 0.9259, np.nan, 0.6037, 0.7551]}, index)
 for protocol in ("overlapping", "second sitting"):
     third[f"ours, {protocol}"] = [rates[lights, protocol, name].value for lights, name in index]
@@ -344,8 +343,8 @@ table(third)
 fig, axes = plt.subplots(1, 2, sharey=True, figsize=(8, 2.8))
 for ax, lights in zip(axes, published, strict=True):
     for protocol, shift, marker in [("overlapping", -0.15, "^"), ("second sitting", 0.15, "o")]:
-        summaries = [rates[lights, protocol, name].summary for name in methods]
-        plots.intervals(ax, list(methods), summaries, shift, label=protocol, marker=marker)
+        summaries = [rates[lights, protocol, name].summary for name in rivals]
+        plots.intervals(ax, list(rivals), summaries, shift, label=protocol, marker=marker)
     ax.plot(third.loc[lights, "the paper"], range(3), "s", c=plots.GREY, label="the paper")
     ax.set(title=lights, xlabel="rank-1 accuracy", xlim=(0, 1))
 fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
@@ -446,9 +445,9 @@ named = {
     "all 100, wall left in": fc.P2CA(columns=None).fit(gallery, people).predict(wall),
 }
 truth = probes.meta["subject"].to_numpy()
-trials = {name: accuracy_estimate(names == truth, truth) for name, names in named.items()}
+trials = {name: fc.accuracy_estimate(names == truth, truth) for name, names in named.items()}
 for light, outcomes in result.outcomes.groupby("light", sort=False):
-    trials[f"{light} light only"] = accuracy_estimate(outcomes.correct, outcomes.subject)
+    trials[f"{light} light only"] = fc.accuracy_estimate(outcomes.correct, outcomes.subject)
 
 # %%
 fig, ax = plt.subplots(figsize=(7, 3.2))
@@ -485,7 +484,7 @@ def best_match(curves):
     return ...
 
 
-exercises.best_match.check(best_match)
+lesson.best_match.check(best_match)
 
 # %% [markdown]
 # ### 2. Forgive the exposure
@@ -501,7 +500,7 @@ def exposure_free_curve(probe, signature):
     return ...
 
 
-exercises.exposure_free_curve.check(exposure_free_curve)
+lesson.exposure_free_curve.check(exposure_free_curve)
 
 # %% [markdown]
 # ### 3. Investigate: search the rows too
@@ -516,7 +515,7 @@ natural = probes.where("light == 'natural'")
 low = np.roll(natural.facing(), 4, axis=1)
 searched_accuracy = ...
 
-exercises.searched_accuracy.check(searched_accuracy, photos)
+lesson.searched_accuracy.check(searched_accuracy, photos)
 
 # %% [markdown]
 # ## What to remember

@@ -29,13 +29,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.measured import measured
-from facecore.sources.scans import misaligned
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson07 as exercises
-from facecore.teaching.explorers import lesson07 as explorers
-from facecore.teaching.report_parts import compare
-from facecore.teaching.text import say, source
+from facecore.teaching import compare, plots, say, source
+
+from support import lesson07 as lesson
 
 # %%
 DOWNLOAD = False
@@ -90,7 +86,7 @@ if scans:
 # %%
 systems = ["depth, euclidean", "depth, weighted_cosine", "horizontal_gradient, weighted_cosine"]
 systems += ["laplacian, weighted_cosine"]
-simulated, kinect = (measured("scan results", data) for data in ("seed 0", "RAP3DF"))
+simulated, kinect = (fc.measured("scan results", data) for data in ("seed 0", "RAP3DF"))
 
 fig, ax = plt.subplots(figsize=(8, 2.6))
 names = [name.replace("_", " ") for name in systems]
@@ -141,16 +137,16 @@ assert set(np.diff(stepped)) == {0, 4}
 # a pixel of blur to stand for the sensor's wide spacing.
 
 # %%
-source(explorers.coarsened)
+source(lesson.coarsened)
 
 # %%
 clean = fc.simulate_scans()
-turned = misaligned(clean, degrees=3, mm=2)
+turned = fc.misaligned(clean, degrees=3, mm=2)
 crimes = {
     "as simulated": clean,
-    "4 mm steps": explorers.coarsened(clean, step=4, smoothing=1),
+    "4 mm steps": lesson.coarsened(clean, step=4, smoothing=1),
     "out by 3° and 2 mm": turned,
-    "both": explorers.coarsened(turned, step=4, smoothing=1),
+    "both": lesson.coarsened(turned, step=4, smoothing=1),
 }
 eers = {name: fc.verify(each, "eigensurface").estimate for name, each in crimes.items()}
 
@@ -173,7 +169,7 @@ assert eers["as simulated"].value < eers["out by 3° and 2 mm"].value < eers["bo
 # little smoothing help the gradient or hurt it?
 
 # %%
-explorers.cheap_scanner(clean)
+lesson.cheap_scanner(clean)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -209,7 +205,7 @@ if photos:
 sets = {"simulated": "seed 0", "Pointing'04 (real)": "Pointing'04", "London (real)": "London"}
 methods = {"brightness": "brightness alone", "pca": "PCA", "p2ca": "P²CA"}
 results = {
-    title: measured("photo results", data).loc[list(methods)].rename(methods)
+    title: fc.measured("photo results", data).loc[list(methods)].rename(methods)
     for title, data in sets.items()
 }
 figure = compare(results, [], "rank-1 accuracy")
@@ -235,7 +231,7 @@ if photos:
 
 # %%
 parts = {
-    title: measured("photo causes", data).filter(like="only", axis=0)
+    title: fc.measured("photo causes", data).filter(like="only", axis=0)
     for title, data in sets.items()
 }
 figure = compare(parts, ["P²CA", "PCA"], "rank-1 accuracy")
@@ -258,7 +254,7 @@ for part in parts.values():
 
 # %%
 recipes = ["joined photos, facing columns", "cylinder, probe unwrapped", "cylinder, probe flat"]
-parts = {title: measured("photo causes", data) for title, data in sets.items()}
+parts = {title: fc.measured("photo causes", data) for title, data in sets.items()}
 figure = compare(parts, recipes, "rank-1 accuracy")
 plots.show(figure, "A flat probe on a cylinder fails once the head turns.", "simulated and real")
 
@@ -287,7 +283,7 @@ def rounding_noise(depth, step):
     return ...
 
 
-exercises.rounding_noise.check(rounding_noise)
+lesson.rounding_noise.check(rounding_noise)
 
 # %% [markdown]
 # ### 2. No credit for refusing
@@ -302,7 +298,7 @@ def fair_accuracy(correct, rejected):
     return ...
 
 
-exercises.fair_accuracy.check(fair_accuracy)
+lesson.fair_accuracy.check(fair_accuracy)
 
 # %% [markdown]
 # ## What to remember

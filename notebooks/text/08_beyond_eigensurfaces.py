@@ -23,19 +23,23 @@ import numpy as np
 import pandas as pd
 
 import facecore as fc
-from facecore.experiments import verifiers
-from facecore.experiments.measured import measured
-from facecore.experiments.scan_ladder import STEPS
-from facecore.geometry.depthmap import PIXEL, X, Y, fill, redraw
-from facecore.geometry.pose import rotation
-from facecore.methods import voting
-from facecore.methods.fishersurfaces import fisher_directions
-from facecore.methods.rings import nose_tip, ring_shape, rings
-from facecore.sources.scans import misaligned
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson08 as exercises
-from facecore.teaching.explorers import lesson08 as explorers
-from facecore.teaching.text import say, source, table
+from facecore.beyond import (
+    VOTING_LADDER,
+    Faces,
+    against_cohort,
+    cut_rings,
+    fisher,
+    masked_distances,
+    nose_tip,
+    ring_shape,
+    scatters,
+    whitened,
+    with_copies,
+)
+from facecore.steps import PIXEL, X, Y, fill, redraw, rotation
+from facecore.teaching import plots, say, source, table
+
+from support import lesson08 as lesson
 
 scans = fc.simulate_scans()
 test = (scans.meta["split"] == "test").to_numpy()
@@ -65,7 +69,7 @@ fig, axes = plt.subplots(1, 3, figsize=(8, 3.3), width_ratios=[1, 1, 1.7])
 faces = {"as oriented": wide[0], "turned": redraw(wide[0], pose)}
 for ax, (name, face), style in zip(axes, faces.items(), ["-", "o"], strict=False):
     surface = np.dstack([X, Y, fill(face)])
-    cuts, (row, column) = rings(surface), nose_tip(surface)
+    cuts, (row, column) = cut_rings(surface), nose_tip(surface)
     plots.picture(ax, plots.shade(face), name)
     ax.plot(column + cuts[::2, :, 0].T / PIXEL, row - cuts[::2, :, 1].T / PIXEL, color=plots.RED)
     shapes = np.array([ring_shape(ring) for ring in cuts])
@@ -101,7 +105,7 @@ rng, who = np.random.default_rng(1), np.repeat([0, 1], 25)
 toy = rng.normal(size=(50, 2)) * [3, 0.3] @ [[0.9, 0.45], [-0.45, 0.9]] + np.outer(who, [0, 2])
 directions = {
     "PCA": fc.Eigensurfaces(1).fit(toy).components_[0],
-    "Fisher": fisher_directions(toy, who, shrinkage=0.001)[:, 0],
+    "Fisher": fisher(toy, who, shrinkage=0.001)[1][:, 0],
 }
 fig, ax = plt.subplots(figsize=(6, 3.4))
 for person, marker in enumerate("os"):
@@ -130,7 +134,7 @@ plots.show(fig, "Two long clouds side by side. PCA runs along them, Fisher acros
 # plain version of the idea on depth maps, not a reproduction.
 
 # %%
-source(fisher_directions)
+source(scatters, fisher)
 
 # %% [markdown]
 # $S_W$ needs several scans of each training person, and the paper's split has one. We can make four
@@ -141,7 +145,7 @@ source(fisher_directions)
 
 # %%
 training = {
-    "one scan and four synthetic copies": verifiers.with_copies(scans),
+    "one scan and four synthetic copies": with_copies(scans),
     "five captures": fc.simulate_scans(train_captures=5),
 }
 rivals = {
@@ -185,15 +189,15 @@ assert captures.value < min(copies.value, plain.value, rivals["PCA"]["five captu
 # pairs at once. The code calls the masks `weights`.
 
 # %%
-source(voting.masked_distances)
+source(masked_distances)
 
 # %%
 values = np.array([[2, -1, 0, 1], [2, -1, 99, 1], [1, 2, 3, 0]])  # the 99 lies in a hole
-toy = voting.Faces(values, weights=(values != 99) * 1.0, places=np.zeros((4, 2)))
-distances, overlap = voting.masked_distances(toy, toy)
+toy = Faces(values, weights=(values != 99) * 1.0, places=np.zeros((4, 2)))
+distances, overlap = masked_distances(toy, toy)
 print(f"Face 0 to face 1: {distances[0, 1]:.2f}. Face 0 to face 2: {distances[0, 2]:.2f}.")
 
-step = {name: fc.verify(scans, "voting", **options) for name, options in STEPS.items()}
+step = {name: fc.verify(scans, "voting", **options) for name, options in VOTING_LADDER.items()}
 say(f"On the scans, measured slopes give an EER of **{step['measured slopes'].estimate:.1%}**.")
 
 # %% [markdown]
@@ -225,7 +229,7 @@ assert (step["measured slopes"].estimate - step["+ regions"].estimate).interval[
 # and turn down what changes between them: first over the whole face, then in each region.
 
 # %%
-source(voting.whitened)
+source(whitened)
 
 # %% [markdown]
 # ### Symmetry
@@ -240,7 +244,9 @@ hidden, rows = scans.wide.copy(), np.flatnonzero(test)
 hidden[rows[::2], :, :60] = hidden[rows[1::2], :, 60:] = np.nan
 halves = replace(scans, wide=hidden)
 
-apart, folded = (fc.verify(halves, **STEPS[name]).eer for name in ("+ whitening", "+ symmetry"))
+apart, folded = (
+    fc.verify(halves, **VOTING_LADDER[name]).eer for name in ("+ whitening", "+ symmetry")
+)
 say(f"On half faces the EER is **{apart:.1%}** without the fold, and **{folded:.1%}** with it.")
 assert folded < apart / 4
 
@@ -258,7 +264,7 @@ assert folded < apart / 4
 # never used, since a real system would not have them.
 
 # %%
-source(voting.against_cohort)
+source(against_cohort)
 
 # %%
 default, best_of_52 = step["+ cohort"], fc.eer_table(scans).to_numpy().min()
@@ -274,18 +280,18 @@ assert default.eer <= min(0.02, best_of_52 / 4)
 #
 # A method built on a simulator may have learnt only the simulator. So here is the whole ladder on
 # three simulated databases (seeds 0 to 2) and on RAP3DF, the coarse real scans of
-# [lesson 07](07_real_faces.ipynb), read from the table that `facecore measure` writes. The settings
-# are the same throughout. They were chosen on other simulator seeds, and on pairs of RAP3DF's
-# training people (with half of its test people standing in as their training set), but we saw its
-# test rate while the methods still changed. The second row is the best simple rival, and the third
-# is the same on exactly the depth maps, copies included, that Fisher gets. Mind the two scales.
+# [lesson 07](07_real_faces.ipynb), read from the table of stored results. The settings are the same
+# throughout. They were chosen on other simulator seeds, and on pairs of RAP3DF's training people
+# (with half of its test people standing in as their training set), but we saw its test rate while
+# the methods still changed. The second row is the best simple rival, and the third is the same on
+# exactly the depth maps, copies included, that Fisher gets. Mind the two scales.
 
 # %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 4.5), sharey=True)
 for seed in range(3):
-    rates = measured("scan ladder", f"seed {seed}")
+    rates = fc.measured("scan ladder", f"seed {seed}")
     plots.intervals(left, rates.index, rates, shift=0.22 * (seed - 1), label=f"seed {seed}")
-real = measured("scan ladder", "RAP3DF")
+real = fc.measured("scan ladder", "RAP3DF")
 plots.intervals(right, real.index, real, color=plots.RED)
 for ax, title in [(left, "simulated"), (right, "real: RAP3DF")]:
     ax.axhline(4.5, color=plots.GREY, linewidth=0.8)
@@ -293,7 +299,7 @@ for ax, title in [(left, "simulated"), (right, "real: RAP3DF")]:
 left.legend(loc="lower right")
 plots.show(fig, "The EER of each method and step, on two scales.", "simulated and real: RAP3DF")
 
-eer, kinect = real["value"], measured("scan results", "RAP3DF")["value"]
+eer, kinect = real["value"], fc.measured("scan results", "RAP3DF")["value"]
 say(
     f"On RAP3DF the EER goes from {eer['eigensurfaces']:.1%} to **{eer['+ cohort']:.1%}**. That "
     f"counts the {kinect['rejected']:.1%} of scans in which no face was found as non-matches; over "
@@ -319,7 +325,7 @@ assert eer["+ cohort"] < 0.18 and eer["+ whitening"] < eer["+ regions"] < eer["m
 # of it.
 
 # %%
-explorers.votes(scans)
+lesson.votes(scans)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -360,7 +366,7 @@ for kind, mask, sign in [("genuine", same, -1), ("impostor", ~same, 1)]:
 # %%
 errors = [0, 5, 15]
 few = replace(scans, depth=scans.depth[:160], wide=scans.wide[:160], meta=scans.meta[:160])
-sets = [misaligned(few, degrees, mm=degrees / 3) for degrees in errors]
+sets = [fc.misaligned(few, degrees, mm=degrees / 3) for degrees in errors]
 fig, ax = plt.subplots(figsize=(6, 3.2))
 curves = {}
 for method, marker in [("eigensurface", "o"), ("rings", "s"), ("voting", "^")]:
@@ -397,7 +403,7 @@ def shared_distance(a, b):
     return ...
 
 
-exercises.shared_distance.check(shared_distance)
+lesson.shared_distance.check(shared_distance)
 
 # %% [markdown]
 # ### 2. Fisher for two
@@ -411,7 +417,7 @@ def fisher_direction(a, b):
     return ...
 
 
-exercises.fisher_direction.check(fisher_direction)
+lesson.fisher_direction.check(fisher_direction)
 
 # %% [markdown]
 # ### 3. Take one away
@@ -424,7 +430,7 @@ exercises.fisher_direction.check(fisher_direction)
 # %%
 answer = ...
 
-exercises.most_missed.check(answer, scans)
+lesson.most_missed.check(answer, scans)
 
 # %% [markdown]
 # ## What to remember

@@ -23,14 +23,11 @@ import pandas as pd
 from scipy.linalg import eigh
 
 import facecore as fc
-from facecore.experiments import patch_vote
-from facecore.experiments.measured import measured
-from facecore.geometry.cylinder import turned
-from facecore.methods import patches, plda
-from facecore.teaching import plots
-from facecore.teaching.exercises import lesson09 as exercises
-from facecore.teaching.explorers import lesson09 as explorers
-from facecore.teaching.text import say, source, table
+from facecore.beyond import PartialLDA, channels, patch_likeness, scatters, votes
+from facecore.steps import turned
+from facecore.teaching import plots, say, source, table
+
+from support import lesson09 as lesson
 
 photos = fc.simulate_photos()
 
@@ -80,10 +77,10 @@ light = np.array([-0.3, 0.0, 0.3])[:, None] * [1, 1]
 toy = np.concatenate([[0.55, 0.45] + light, [0.45, 0.55] + light])[..., None]
 who = ["first"] * 3 + ["second"] * 3
 
-between, within = plda.scatters(toy, who)
-ridge = plda.RIDGE * np.trace(within) / 2 * np.eye(2)
-v = eigh(between, within + ridge)[1][:, -1]
-learnt = plda.PartialLDA(1).fit(toy, who).vectors_[:, 0]
+between, within = scatters(toy, who)
+ridge = np.trace(within) / 2 * np.eye(2)
+v = eigh(between, (within + ridge) / 2)[1][:, -1]
+learnt = PartialLDA(1).fit(toy, who).vectors_[:, 0]
 assert np.allclose(abs(v), abs(learnt))
 vectors = {"P²CA": fc.P2CA(1).fit(toy, who).vectors_[:, 0], "Partial LDA": v / v[0] / np.sqrt(2)}
 table(pd.DataFrame(vectors, ["top row", "bottom row"]), "{:.2f}")
@@ -92,9 +89,9 @@ table(pd.DataFrame(vectors, ["top row", "bottom row"]), "{:.2f}")
 # P²CA adds the rows, and so measures the lamp. Partial LDA subtracts them, and the lamp cancels.
 # The vectors still act on columns, so a partial image can still be projected and slid along.
 #
-# > **Our reading.** The paper gives only the name. We replace $C$ by the two scatters and keep
-# > Eq. 3. We add a constant, `ridge`, to the diagonal of $S_W$, so that a direction in which a few
-# > training people happened not to vary is not trusted without limit.
+# > **Our reading.** The paper gives only the name. We replace $C$ by the two scatters and keep Eq.
+# > 3. We average $S_W$ with an even spread, `ridge`, so that a direction in which a few training
+# > people happened not to vary is not trusted without limit.
 #
 # LDA needs several captures of each training person, and the gallery has one texture each. Ours
 # come from ten further simulated people, each joined four times under three lights. That is extra
@@ -154,7 +151,7 @@ plots.show(sheet, "An enrolled view, the same view turned, and the probe that it
 # %%
 tiles = []
 for image in one.images[:2]:
-    cells = patch_vote.channels(image)
+    cells = channels(image)
     tiles += [image, *(np.kron(0.3 + cells[..., d], np.ones((2, 2))) for d in (0, 2, 4, 6))]
 captions = [
     "photo",
@@ -196,7 +193,7 @@ assert cosines.mean(axis=0).max() == 0.5 and cosines.max(axis=1).mean() == 1
 # reshaping: the last two lines are the formula.
 
 # %%
-source(patches.patch_likeness)
+source(patch_likeness)
 
 # %% [markdown]
 # ## Blend the views, and vote
@@ -210,7 +207,7 @@ source(patches.patch_likeness)
 # many points as it likes them more than the average candidate, and it cannot take points away.
 
 # %%
-source(patches.votes)
+source(votes)
 
 # %% [markdown]
 # That is the default of `fc.identify`. It has no training step, so a new person is enrolled by
@@ -233,7 +230,7 @@ assert 1 - best.accuracy < (1 - results["P²CA"].accuracy) / 4
 # ones? Will the owner still win if the patches compare greys instead of edges?
 
 # %%
-explorers.ballot(photos)
+lesson.ballot(photos)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -246,13 +243,13 @@ explorers.ballot(photos)
 #
 # ## What each step buys
 #
-# Here is a *ladder*: each line that starts with a plus adds one idea to the line above. The
-# chart reads results that `facecore measure` stored, since the real photos are not part of the
-# course. The bars are 95% intervals from resampling people.
+# Here is a *ladder*: each line that starts with a plus adds one idea to the line above. The chart
+# reads results that were stored, since the real photos are not part of the course. The bars are 95%
+# intervals from resampling people.
 
 # %%
 sets = {"seed 0": "Simulated", "Pointing'04": "Pointing'04", "London": "London"}
-ladder = {data: measured("photo ladder", data) for data in sets}
+ladder = {data: fc.measured("photo ladder", data) for data in sets}
 fig, axes = plt.subplots(1, 3, figsize=(8, 4), sharey=True)
 for ax, (data, rows) in zip(axes, ladder.items(), strict=True):
     plots.intervals(ax, list(rows.index), rows.to_numpy())
@@ -350,7 +347,7 @@ def correlation(a, b):
     return ...
 
 
-exercises.correlation.check(correlation)
+lesson.correlation.check(correlation)
 
 # %% [markdown]
 # ### 2. Rigid and free
@@ -364,7 +361,7 @@ def rigid_and_free(table):
     return ...
 
 
-exercises.rigid_and_free.check(rigid_and_free)
+lesson.rigid_and_free.check(rigid_and_free)
 
 # %% [markdown]
 # ### 3. Investigate: is one photo enough?
@@ -378,7 +375,7 @@ def from_one_photo(photos):
     return ...
 
 
-exercises.from_one_photo.check(from_one_photo, photos)
+lesson.from_one_photo.check(from_one_photo, photos)
 
 # %% [markdown]
 # ## What to remember

@@ -25,10 +25,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import facecore as fc
-from facecore.sources.depth_files import from_camera
-from facecore.teaching import example_files, plots, tiles
-from facecore.teaching.exercises import lesson10 as exercises
-from facecore.teaching.explorers import lesson10 as explorers
+from facecore.steps import from_camera
+from facecore.teaching import plots, tiles
+
+from support import lesson10 as lesson
 
 # %% [markdown]
 # ## A stranger's folder
@@ -39,8 +39,8 @@ from facecore.teaching.explorers import lesson10 as explorers
 
 # %%
 temporary = tempfile.TemporaryDirectory()
-example_scans = example_files.write_scans(Path(temporary.name, "simulated-scans"))
-example_photos = example_files.write_photos(Path(temporary.name, "simulated-photos"))
+example_scans = lesson.write_scans(Path(temporary.name, "simulated-scans"))
+example_photos = lesson.write_photos(Path(temporary.name, "simulated-photos"))
 
 for person in sorted(example_scans.iterdir())[:7]:
     print(f"{person.name}/ ", *sorted(file.name for file in person.iterdir()))
@@ -263,7 +263,7 @@ except ValueError as refusal:
 # EER be? How many volunteers would halve the intervals?
 
 # %%
-explorers.study_size(simulated)
+lesson.study_size(simulated)
 
 # %% [markdown]
 # <details><summary>What you should see</summary>
@@ -299,7 +299,7 @@ def halve(depth):
     return ...
 
 
-exercises.halve.check(halve)
+lesson.halve.check(halve)
 
 # %% [markdown]
 # ### 2. Plan a study
@@ -314,7 +314,7 @@ def count_pairs(counts):
     return ...
 
 
-exercises.count_pairs.check(count_pairs)
+lesson.count_pairs.check(count_pairs)
 
 # %%
 if SCANS is example_scans and PHOTOS is example_photos:  # what the text says of the example

@@ -17,22 +17,10 @@ import numpy as np
 import pandas as pd
 
 import facecore as fc
-from facecore.experiments.identification import paper_tables
-from facecore.experiments.measured import measured
-from facecore.experiments.photo_claims import PHOTO_CLAIMS, Probes
-from facecore.experiments.scan_claims import SCAN_CLAIMS, Systems
-from facecore.experiments.verdicts import measure, verdicts
-from facecore.methods.rates import error_curve
-from facecore.teaching import plots
-from facecore.teaching.report_parts import (
-    MARKS,
-    claims_table,
-    compare,
-    sample_sheet,
-    tally,
-)
-from facecore.teaching.report_tables import publish
-from facecore.teaching.text import say
+from facecore.methods import error_curve
+from facecore.teaching import compare, plots, say
+
+from support.report import claims_by_change, claims_table, publish, sample_sheet, tally
 
 BOTH = "simulated and real"
 SEEDS = ["seed 0", "seed 1", "seed 2"]
@@ -41,7 +29,7 @@ PHOTO_SETS = {"simulated": "seed 0", "Pointing'04 (real)": "Pointing'04", "Londo
 
 
 def stored(topic, sets):
-    return {title: measured(topic, data) for title, data in sets.items()}
+    return {title: fc.measured(topic, data) for title, data in sets.items()}
 
 
 def rate(rows, name):
@@ -50,8 +38,7 @@ def rate(rows, name):
 
 # %% tags=["hide-input"]
 scans = fc.simulate_scans()
-systems = Systems(scans)
-scan_claims = measure(SCAN_CLAIMS, systems)
+scan_claims = fc.check_claims(scans)
 simulated, kinect = stored("scan results", SCAN_SETS).values()
 say(
     f"**Eigensurfaces.** The paper's best system has an equal error rate (EER) of "
@@ -60,13 +47,13 @@ say(
     f"own. A verifier that goes beyond the paper has {rate(simulated, 'default')} and "
     f"{rate(kinect, 'default')}. In {kinect['value']['rejected']:.1%} of the real scans no face is "
     f"found, and their pairs count as non-matches. Of the paper's claims, "
-    f"{tally(SCAN_CLAIMS, scan_claims)} on simulated scans; on RAP3DF, "
-    f"{tally(SCAN_CLAIMS, measured('scan claims', 'RAP3DF'))}."
+    f"{tally(scan_claims)} on simulated scans; on RAP3DF, "
+    f"{tally(fc.judge(fc.measured('scan claims', 'RAP3DF')))}."
 )
 
 # %% tags=["hide-input"]
 photos = fc.simulate_photos()
-photo_claims = measure(PHOTO_CLAIMS, Probes(photos))
+photo_claims = fc.check_claims(photos)
 simulated, pointing, london = stored("photo results", PHOTO_SETS).values()
 say(
     f"**P²CA.** On simulated photos it names {rate(photo_claims.iloc[:, :3], 'P1')} of the probes "
@@ -77,9 +64,9 @@ say(
     f"light, and lies between the enrolled yaws; under our three lights we find none. An "
     f"identifier that goes beyond the paper names {simulated['value']['default']:.1%}, "
     f"{pointing['value']['default']:.1%} and {london['value']['default']:.1%} of the three sets. "
-    f"Of the paper's claims, {tally(PHOTO_CLAIMS, photo_claims)} on simulated photos."
+    f"Of the paper's claims, {tally(photo_claims)} on simulated photos."
 )
-assert list(verdicts(PHOTO_CLAIMS, photo_claims)[["P11", "P12"]]) == ["holds", "undecided"]
+assert list(photo_claims["verdict"][["P11", "P12"]]) == ["holds", "undecided"]
 
 # %% [markdown]
 # ## Data
@@ -202,8 +189,8 @@ say(
 # seven first derivatives, and means run over all four metrics.
 
 # %% tags=["hide-input"]
-columns = stored("scan claims", SCAN_SETS) | {"simulated": scan_claims}
-claims_table(SCAN_CLAIMS, columns, "eigensurface_claims")
+judged = {data: fc.judge(rows) for data, rows in stored("scan claims", SCAN_SETS).items()}
+claims_table(judged | {"simulated": scan_claims}, "eigensurface_claims")
 
 # %% [markdown]
 # ## Results: P²CA
@@ -212,7 +199,7 @@ claims_table(SCAN_CLAIMS, columns, "eigensurface_claims")
 # lights. Its Table 3 sets P²CA against PCA.
 
 # %% tags=["hide-input"]
-one, two, three = paper_tables(photos)
+one, two, three = fc.paper_tables(photos)
 by_yaw = pd.concat({"enrolment's light": one["accuracy"], "all lights": two["accuracy"]}, axis=1)
 by_yaw.index = [f"{yaw:z.0f}°" if pd.notna(yaw) else "yaw not given" for yaw in by_yaw.index]
 publish(by_yaw.T if len(by_yaw) < 14 else by_yaw, "p2ca_by_yaw")
@@ -230,8 +217,8 @@ say(
 # light each.
 
 # %% tags=["hide-input"]
-columns = stored("photo claims", PHOTO_SETS) | {"simulated": photo_claims}
-claims_table(PHOTO_CLAIMS, columns, "p2ca_claims")
+judged = {data: fc.judge(rows) for data, rows in stored("photo claims", PHOTO_SETS).items()}
+claims_table(judged | {"simulated": photo_claims}, "p2ca_claims")
 
 # %% [markdown]
 # ## Do the verdicts survive other people?
@@ -240,19 +227,11 @@ claims_table(PHOTO_CLAIMS, columns, "p2ca_claims")
 # protocol, in which the enrolled photos are among the probes.
 
 # %% tags=["hide-input"]
-again = (
-    pd.DataFrame(
-        {
-            data: pd.concat(
-                [verdicts(SCAN_CLAIMS, measured("scan claims", data)) if data in SEEDS else None]
-                + [verdicts(PHOTO_CLAIMS, measured("photo claims", data))]
-            )
-            for data in [*SEEDS, "paper protocol"]
-        }
-    )
-    .loc[[*SCAN_CLAIMS, *PHOTO_CLAIMS]]
-    .drop(["E1", "E2", "P1", "P2"])
-)
+again = {}
+for data in [*SEEDS, "paper protocol"]:
+    topics = ["scan claims", "photo claims"] if data in SEEDS else ["photo claims"]
+    again[data] = fc.judge(pd.concat(fc.measured(topic, data) for topic in topics))["verdict"]
+again = pd.DataFrame(again, again["seed 0"].index).drop(["E1", "E2", "P1", "P2"])
 steady = again.nunique(axis=1) == 1
 reversed_ = again.apply(lambda row: {"holds", "does not hold"} <= set(row), axis=1)
 say(
@@ -262,7 +241,7 @@ say(
 publish(again[~steady].fillna("–"), "verdicts_that_vary")
 
 for live, topic in [(scan_claims, "scan claims"), (photo_claims, "photo claims")]:
-    assert np.allclose(live["value"], measured(topic, "seed 0")["value"], atol=0.02)
+    assert np.allclose(live["value"], fc.measured(topic, "seed 0")["value"], atol=0.02)
 assert not reversed_.any()
 
 # %% [markdown]
@@ -277,14 +256,9 @@ families = ["depth", "gradients", "curvatures"]
 figure = compare(scan_causes, families, "mean EER over the four metrics")
 plots.show(figure, "Mean EER of depth, gradients and curvatures after each change.", BOTH)
 
-rows, after = scan_causes["simulated"], {}
-for name, row in rows.iterrows():
-    change, claim = name.split(": ")
-    if claim in SCAN_CLAIMS:
-        mark = MARKS.get(SCAN_CLAIMS[claim].verdict(row["low"], row["high"]), "")
-        after.setdefault(change, {})[claim] = f"{100 * row['value']:z.1f}\N{NO-BREAK SPACE}{mark}"
+rows = scan_causes["simulated"]
 say("The claims after each change, on simulated scans (✓ holds, ✗ does not, ? undecided):")
-publish(pd.DataFrame(after).T, "eigensurface_causes")
+publish(claims_by_change(rows), "eigensurface_causes")
 
 # %% [markdown]
 # **Gradients beat depth when faces are out of line (E4, E14).** A small turn adds a ramp to a depth
@@ -333,7 +307,7 @@ assert value["dividing by λ, not √λ: E8"] < 0 < value["no change: E8"]
 photo_causes = stored("photo causes", PHOTO_SETS)
 figure = compare(photo_causes, ["P²CA", "PCA"], "rank-1 accuracy")
 plots.show(figure, "Accuracy of P²CA and PCA after each change to the probes.", BOTH)
-publish(photo_causes["simulated"], "p2ca_causes", rows=0)
+publish(photo_causes["simulated"], "p2ca_causes", shown=False)
 
 # %% [markdown]
 # **P²CA's lead lies between the enrolled views (P3, P11).** PCA compares a photo with a photo,
@@ -371,7 +345,7 @@ for data, part in photo_causes.items():
     for turn in ("45°", "90°"):
         *matched, mixed = (part["value"][f"{turn}: {recipe}"] for recipe in recipes)
         assert mixed < min(matched), data
-for claims in (photo_claims, measured("photo claims", "Pointing'04")):
+for claims in (photo_claims, fc.measured("photo claims", "Pointing'04")):
     assert 0 < claims["low"]["P3"] < 0.2 < claims["high"]["P3"] and claims["low"]["P10"] < 0
 
 # %% [markdown]
@@ -385,12 +359,12 @@ for claims in (photo_claims, measured("photo claims", "Pointing'04")):
 # %% tags=["hide-input"]
 steps = stored("scan ladder", SCAN_SETS)
 plots.show(compare(steps, [], "equal error rate"), "The EER after each idea.", BOTH)
-publish(pd.concat(steps, axis=1), "beyond_eigensurfaces", rows=0)
+publish(pd.concat(steps, axis=1), "beyond_eigensurfaces", shown=False)
 
 # %% tags=["hide-input"]
 steps = stored("photo ladder", PHOTO_SETS)
 plots.show(compare(steps, [], "rank-1 accuracy"), "The accuracy after each idea.", BOTH)
-publish(pd.concat(steps, axis=1), "beyond_p2ca", rows=0)
+publish(pd.concat(steps, axis=1), "beyond_p2ca", shown=False)
 
 # %% [markdown]
 # ### Photos against scans, and both together
@@ -405,14 +379,14 @@ publish(pd.concat(steps, axis=1), "beyond_p2ca", rows=0)
 # true vertices, as a perfect scanner would give them. No other result uses those.
 
 # %% tags=["hide-input"]
-fusion = measured("fusion", "seed 0")
+fusion = fc.measured("fusion", "seed 0")
 panels = {
     title: fusion.filter(like=f"{key}, ", axis=0).rename(lambda name: name.split(", ", 1)[1])
     for title, key in [("PCA: equal error rate", "EER"), ("P²CA: rank-1 accuracy", "rank-1")]
 }
 figure = compare(panels, ["photo", "scan", "both"], "", share=False)
 plots.show(figure, "Photos, scans and both, on the same people.", "simulated")
-publish(fusion, "depth_and_texture", rows=0)
+publish(fusion, "depth_and_texture", shown=False)
 
 value = fusion["value"]
 for case in ("frontal", "with turns"):

@@ -40,7 +40,7 @@ def race(case, targets=(None, None)):
 
 def main():
     first, *others = CASES
-    race(first, targets=(4.5, 2))
+    race(first, targets=(15, 2))
     for case in others:
         race(case)
 

@@ -9,7 +9,7 @@ from tests.benchmarks.harness import agree, row, timed
 
 def race(probes, textures, p, n, M, target=None):
     rng = np.random.default_rng(0)
-    model = fc.P2CA(M).fit(rng.random((textures, 122, n)), range(textures))
+    model = fc.P2CA(M, None).fit(rng.random((textures, 122, n)), range(textures))
     images = rng.random((probes, 122, p))
     vectors = model.vectors_.T.astype(np.float32)  # OpenCV has no float64 match
     gallery = np.ascontiguousarray(model.signatures_.mT, np.float32)

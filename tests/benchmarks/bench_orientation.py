@@ -7,8 +7,7 @@ from scipy.spatial.transform import Rotation
 from facecore.geometry import template
 from facecore.geometry.cloud import moved
 from facecore.geometry.orient import orient
-from facecore.sources.scanner import CONDITIONS
-from facecore.sources.simulated_scans import raw_scan
+from facecore.simulator.scanner import CONDITIONS, raw_scan
 from tests.benchmarks.harness import Timed, row, timed
 from tests.benchmarks.orientation_accuracy import gap
 
@@ -51,7 +50,7 @@ def by_facecore(points):
 def main():
     open3d.utility.random.seed(0)
     open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
-    face, rng = described(template.surface()[:, :3]), np.random.default_rng(0)
+    face, rng = described(template.template_points()[:, :3]), np.random.default_rng(0)
     scans, truths, from_eyes = [], [], np.eye(4)
     from_eyes[:3, 3] = 0, 40, -45  # where the point between the eyeballs is in the template
     for number, condition in enumerate([*CONDITIONS] * 5):

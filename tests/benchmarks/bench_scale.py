@@ -9,15 +9,14 @@ from multiprocessing import get_context
 import numpy as np
 
 import facecore as fc
-from facecore.experiments.verification import rows
+from facecore.evaluation.intervals import accuracy_estimate
 from facecore.geometry.depthmap import WINDOW
-from facecore.methods.resampling import accuracy_estimate
 
 
 def many_scans(train, test):
     """The built-in scans over and over, each round with fresh noise and under new names."""
     scans, rng = fc.simulate_scans(), np.random.default_rng(0)
-    picks = np.r_[np.resize(rows(scans, "train"), train), np.resize(rows(scans, "test"), test)]
+    picks = np.r_[np.resize(scans.rows("train"), train), np.resize(scans.rows("test"), test)]
     depth, wide, meta = scans.depth[picks], scans.wide[picks], scans.meta.iloc[picks]
     meta = meta.assign(subject=meta["subject"] + meta.groupby(level=0).cumcount().astype(str))
     for narrow, whole in zip(depth, wide, strict=True):
@@ -40,8 +39,8 @@ def equation_3(people, probes):
     images = textures[who, :, 30:130]
 
     def work():
-        correct = fc.P2CA(20).fit(textures, range(people)).predict(images) == who
-        assert accuracy_estimate(correct, who).interval == (1, 1)
+        correct = fc.P2CA(20, None).fit(textures, range(people)).predict(images) == who
+        assert accuracy_estimate(correct, who).value == 1
 
     return work
 

@@ -6,6 +6,7 @@ import inspect
 import io
 import itertools
 import pkgutil
+import timeit
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -13,9 +14,11 @@ import numpy as np
 from IPython.core.pylabtools import print_figure
 
 import facecore as fc
-from facecore.teaching import explorers, plots
+from facecore.teaching import plots
 from facecore.teaching.explorer import Explorer, Slider
 from tests.benchmarks.harness import Timed, row, timed
+
+import support
 
 
 def two_panels(depth):
@@ -47,6 +50,14 @@ def moving(slider):
     return lambda: setattr(slider, "index", next(steps) % len(slider.options))
 
 
+def first_visits(slider):
+    """The median time of a move, over up to five settings that have not been visited."""
+    start, move = slider.index, moving(slider)
+    times = timeit.repeat(move, number=1, repeat=min(5, len(slider.options) - 1))
+    slider.index = start
+    return np.median(times)
+
+
 def main():
     sets = {"scans": fc.simulate_scans(), "photos": fc.simulate_photos()}
     depth, level = sets["scans"].depth[0], Slider("row", range(105), 40)
@@ -61,16 +72,14 @@ def main():
     row("One slider move, two panels", "`interact`, a new figure", ours, theirs, 2)
 
     times = {}
-    for info in pkgutil.iter_modules(explorers.__path__):
-        module = importlib.import_module(f"{explorers.__name__}.{info.name}")
+    for info in pkgutil.iter_modules(support.__path__):
+        module = importlib.import_module(f"support.{info.name}")
         for name, build in inspect.getmembers(module, inspect.isfunction):
             if build.__annotations__.get("return") is Explorer and not name.startswith("_"):
                 data = [sets[p] for p in inspect.signature(build).parameters if p in sets]
                 for control in build(*data).widget().children[0].children:
                     if isinstance(control, ipywidgets.SelectionSlider):
-                        repeats = min(3, len(control.options) - 2) or 1
-                        seconds = timed(moving(control), repeats).seconds
-                        times[f"{info.name}.{name}, {control.description}"] = seconds
+                        times[f"{info.name}.{name}, {control.description}"] = first_visits(control)
     names = sorted(times, key=times.get)
     for rank, name in [
         ("median", names[len(names) // 2]),

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.spatial.distance import cdist
 
+from facecore.evaluation.intervals import accuracy_estimate, eer_estimate
 from facecore.methods.rates import equal_error_rate
-from facecore.methods.resampling import accuracy_estimate, eer_estimate
 
 WORSE = 1.15  # the second system's noise, against the first's
 MANY = 50_000  # people from whom the truth is taken

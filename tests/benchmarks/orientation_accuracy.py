@@ -10,8 +10,9 @@ import pandas as pd
 from scipy.spatial.transform import Rotation
 
 from facecore.geometry.orient import orient
-from facecore.sources.heads import ANCESTRIES, person
-from facecore.sources.simulated_scans import raw_scan, scan_plan
+from facecore.simulator.heads import ANCESTRIES, person
+from facecore.simulator.scanner import raw_scan
+from facecore.sources.simulated import scan_plan
 
 HARD = ["left", "right", "up", "down", "hand"]
 

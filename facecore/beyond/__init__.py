@@ -1,0 +1,20 @@
+"""The parts of the methods that go beyond the papers; lessons 08 and 09."""
+
+from facecore.beyond.fishersurfaces import fisher, scatters, with_copies
+from facecore.beyond.partial_lda import PartialLDA
+from facecore.beyond.patch_vote import channels, expected, nearest_yaw, patch_likeness, votes
+from facecore.beyond.rings import cut_rings, nose_tip, ring_shape
+from facecore.beyond.voting import (
+    VOTING_LADDER,
+    Faces,
+    against_cohort,
+    masked_distances,
+    voters,
+    whitened,
+)
+
+__all__ = [
+    "nose_tip", "cut_rings", "ring_shape", "scatters", "fisher", "with_copies", "PartialLDA",
+    "VOTING_LADDER", "Faces", "masked_distances", "whitened", "against_cohort", "voters",
+    "channels", "nearest_yaw", "expected", "patch_likeness", "votes",
+]  # fmt: skip

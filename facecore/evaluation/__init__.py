@@ -1,0 +1,1 @@
+"""The two protocols, verification and identification, and their intervals."""

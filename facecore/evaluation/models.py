@@ -1,0 +1,42 @@
+"""Meeting scikit-learn: our eigensurfaces as one of its transformers, and its models as methods."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+
+from facecore.methods.checks import finite
+from facecore.methods.eigensurfaces import FaceKey, SurfaceSpace
+
+ROUNDING = 1e-3  # of the largest output; a model in float32 may differ by less from call to call
+
+
+class Eigensurfaces(SurfaceSpace, TransformerMixin, BaseEstimator):
+    """Principal components of maps or of flat rows, as a scikit-learn transformer."""
+
+
+def model_keys(
+    model: Any, known: np.ndarray, subjects: ArrayLike, others: np.ndarray
+) -> tuple[FaceKey, FaceKey, np.ndarray]:
+    """Fit a clone on the `known` faces. Give their keys, the others' keys, and each weight's
+    variance among the known ones, by which two of the metrics whiten.
+    """
+    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "transform")):
+        raise ValueError(
+            f"{model!r} is neither a method's name nor a model with `fit` and `transform`. "
+            "Give a scikit-learn transformer or a pipeline that ends in one, such as PCA(20)."
+        )
+    known, others = (faces.reshape(len(faces), -1) for faces in (known, others))
+    fitted = clone(model).fit(known.copy(), np.asarray(subjects))
+
+    def keys_of(faces: np.ndarray) -> FaceKey:
+        return finite(fitted.transform(faces.copy()), "model's outputs", 2)
+
+    known_keys, keys, alone = keys_of(known), keys_of(others), keys_of(others[:1])
+    if alone.shape != keys[:1].shape or abs(alone - keys[0]).max() > ROUNDING * abs(keys).max():
+        raise ValueError(
+            "The model's output for a face depends on the other tested faces, or on chance. "
+            "Make `transform` treat each row on its own."
+        )
+    return known_keys, keys, known_keys.var(axis=0)

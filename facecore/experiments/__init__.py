@@ -1,1 +1,0 @@
-"""The protocols: a set of faces in, a result out."""

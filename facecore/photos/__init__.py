@@ -1,0 +1,1 @@
+"""From pixels to a crop and a texture."""

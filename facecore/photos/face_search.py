@@ -1,0 +1,135 @@
+"""Settling on the one upright face of a photo, or saying why there is none; lesson 05."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from facecore.photos.cylinder import CROP, CROP_PIXEL, in_crop
+from facecore.photos.finder import Place, Pyramid, correct, face_score, propose, weights
+
+EYES = np.array([[-31.0, 0, 12], [31, 0, 12]])  # the mean head's pupils
+HEIGHT = CROP[0] * CROP_PIXEL  # of a face, in millimetres
+SMALLEST = 0.25  # pixels a millimetre of a face
+SEARCHES = np.array([[0.3, 1.2], [0.12, 0.25]])  # a face's share of the photo's shorter side
+TRIES = 12  # places in each search
+ROUGH, CLOSE = slice(3), [2, 3, 3]  # the stages of correction for every place, and for the best
+SIZE_BONUS = 0.3  # a part of a head, such as an ear, can look a little like a small face
+
+# Face scores.
+SURE, EARLY = 0.6, 0.3  # SURE ends a search, but the first few places need up to EARLY more
+VOUCHED = 0.3  # the least with given eyes or a box
+BARS = ((0.28, 0.43, 0.65), (0.72, 0.55, 0.42))  # else the least by share: small windows are many
+UPRIGHT = 0.75  # a face on its side or upside down stays below this
+TURNED = 0.5  # the least at which another way up is believed
+
+# What makes a second face.
+LIKE_SIZED = 0.6  # its least size, as a share of the first one's
+APART = 100  # the least millimetres between their centres
+PROMISING, SECOND_TRIES = 0.4, 4  # the template score that is worth correcting, and how often
+SECOND_FACE = 0.6  # its least score
+
+
+def find_face(
+    photo: Pyramid, eyes: np.ndarray | None = None, box: np.ndarray | None = None
+) -> Place:
+    """Where the face is, or a `ValueError`. The `eyes` or a `box` narrow the search."""
+    score, place = _likeliest(photo, eyes, box)
+    if place is None:
+        raise ValueError(
+            "No face was found. Use an upright photo that the head fills a good part of, "
+            "or give the eyes or a face box."
+        )
+    if score < UPRIGHT:
+        for turned in _turns(photo, eyes, box):
+            if _likeliest(*turned)[0] > max(score, TURNED):
+                raise ValueError("The face seems to be sideways or upside down. Turn it upright.")
+    if eyes is not None:
+        return _on_eyes(eyes, place.yaw, place)
+    while box is None and (other := _second_face(photo, place)):
+        if place.scale > LIKE_SIZED * other.scale:
+            raise ValueError(
+                "The photo shows more than one face. Crop it, or give the eyes or a face box."
+            )
+        place = other  # the first was in the background
+    return place
+
+
+def _likeliest(
+    photo: Pyramid, eyes: np.ndarray | None, box: np.ndarray | None
+) -> tuple[float, Place | None]:
+    """The best face's score and place, or 0 and None. Of two that look alike the larger wins."""
+    stages, tried = weights()["stages"], []
+    for start in _starts(photo, eyes, box):
+        place = correct(photo, start, stages[ROUGH])
+        score = face_score(photo, place)
+        tried.append((score + SIZE_BONUS * np.log(place.scale), score, place))
+        if max(tried)[1] > SURE + EARLY / len(tried):
+            break
+    if not tried:
+        return 0, None
+    place = correct(photo, max(tried)[2], stages[CLOSE])
+    score = face_score(photo, place)
+    bar = _bar(photo, place) if eyes is None and box is None else VOUCHED
+    return (score, place) if score > bar else (0, None)
+
+
+def _bar(photo: Pyramid, place: Place) -> float:
+    return float(np.interp(place.scale * HEIGHT / photo.size.min(), *BARS))
+
+
+def _turns(photo: Pyramid, eyes: np.ndarray | None, box: np.ndarray | None) -> Iterator[tuple]:
+    """The photo, eyes and box the other ways up. Eyes leave just one other way: swapped."""
+    if eyes is not None:
+        yield photo, eyes[::-1], box
+        return
+    for _ in range(3):
+        if box is not None:
+            x, y, width, height = box
+            box = np.array([y, photo.size[0] - 1 - x, height, width])
+        photo = Pyramid(np.rot90(np.asarray(photo.level(0))))
+        yield photo, None, box
+
+
+def _second_face(photo: Pyramid, first: Place) -> Place | None:
+    """A face elsewhere in the photo that is not much smaller than the first, if there is one."""
+    smallest = max(LIKE_SIZED * first.scale, SMALLEST)
+    largest = SEARCHES.max() * photo.size.min() / HEIGHT
+    taken = (first.x, first.y, APART * first.scale)
+    starts = propose(photo, weights()["templates"], (smallest, largest), PROMISING, taken)
+    for start in starts[:SECOND_TRIES]:
+        place = correct(photo, start, weights()["stages"])
+        gap = np.hypot(place.x - first.x, place.y - first.y) / max(first.scale, place.scale)
+        if gap > APART and place.scale > smallest and face_score(photo, place) > SECOND_FACE:
+            return place
+    return None
+
+
+def _starts(photo: Pyramid, eyes: np.ndarray | None, box: np.ndarray | None) -> Iterator[Place]:
+    """Places worth correcting, the likeliest first. Small faces are sought last."""
+    if eyes is not None:
+        yield from (_on_eyes(eyes, yaw) for yaw in (0, 30, -30, 55, -55, 72, -72, 82, -82))
+    elif box is not None:  # which may hold anything from the brows and lips to the whole head
+        size = box[2:].max()
+        places = propose(photo, weights()["templates"], (max(size / 300, SMALLEST), size / 90))
+        near = [p for p in places if np.hypot(p.x - box[0], p.y - box[1]) < 0.55 * size]
+        yield from [p for p in near if p.scale > size / 190][:TRIES]
+        yield from [p for p in near if p.scale <= size / 190][:TRIES]
+    else:
+        for scales in SEARCHES * photo.size.min() / HEIGHT:
+            yield from propose(photo, weights()["templates"], np.maximum(scales, SMALLEST))[:TRIES]
+
+
+def _on_eyes(eyes: np.ndarray, yaw: float, found: Place | None = None) -> Place:
+    """The place that puts the mean head's eyes on these. A turned head's eyes are too close
+    together to give its size and tilt, so there the place that was `found` gives them.
+    """
+    ours = (in_crop(EYES, yaw)[:, :2] - (np.array(CROP[::-1]) - 1) / 2) @ [
+        CROP_PIXEL,
+        1j * CROP_PIXEL,
+    ]
+    theirs = eyes @ [1, 1j]
+    zoom = (theirs[1] - theirs[0]) / (ours[1] - ours[0])
+    if found and abs(yaw) > 20:
+        zoom = found.scale * np.exp(1j * np.radians(found.roll))
+    centre = theirs.mean() - zoom * ours.mean()
+    return Place(centre.real, centre.imag, abs(zoom), np.degrees(np.angle(zoom)), yaw)

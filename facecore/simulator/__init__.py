@@ -1,0 +1,1 @@
+"""Simulated heads, and a scanner and a camera that give raw captures of them."""

@@ -1,1 +1,0 @@
-"""The exercises and their solutions, one module a lesson."""
