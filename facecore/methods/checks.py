@@ -38,7 +38,8 @@ def check_fitted(model: object, learnt: str) -> None:
 
 def check_greys(images: np.ndarray, trained_on: tuple[float, float]) -> None:
     """Refuse 8-bit or 16-bit greys after training on the range 0 to 1, and the reverse."""
-    ranges = (float(images.min()), float(images.max())), trained_on
+    first = images[0] if images.ndim == 3 else images  # one image of a stack tells the scale
+    ranges = (float(first.min()), float(first.max())), trained_on
     for (low, high), (darkest, brightest) in (ranges, ranges[::-1]):
         if -0.25 <= low < high <= 1.25 and darkest >= 0 and brightest > 16:
             raise ValueError(

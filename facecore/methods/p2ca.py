@@ -1,5 +1,7 @@
 """Partial principal component analysis: section II of Rama and Tarrés; lessons 05 and 06."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -18,6 +20,7 @@ VECTORS = 30
 """M, the number of projection vectors. The paper leaves it open: see docs/photos.md."""
 PROBE_COLUMNS = 40
 """p, the number of a probe's columns that are matched. It is left open too."""
+PROBES_AT_ONCE, PEOPLE_AT_ONCE = 32, 32  # so that a block stays in the processor's cache
 
 
 def middle(images: np.ndarray, columns: int) -> np.ndarray:
@@ -41,24 +44,33 @@ def distance_curves(probes: Signature, gallery: Signature) -> np.ndarray:
         raise ValueError(f"A probe of {p} columns cannot slide along {n}: crop the probe.")
     level = gallery.mean(axis=(0, 1))  # changes no difference, and keeps the three terms small
     probes, gallery, size = probes - level, gallery - level, next_fast_len(n, real=True)
-    spectra = rfft(probes.transpose(1, 0, 2), size, axis=0).conj() @ rfft(
-        gallery.transpose(1, 2, 0), size, axis=0
-    )
+    ours = rfft(probes.transpose(1, 0, 2), size, axis=0)  # frequency first
+    theirs = rfft(gallery.transpose(1, 2, 0), size, axis=0)
+    spectra = np.conjugate(ours, out=ours) @ theirs
     products = irfft(spectra.transpose(1, 2, 0), size)[..., : n - p + 1]
     running = np.pad(np.sum(gallery**2, axis=2).cumsum(axis=1), ((0, 0), (1, 0)))
     windows = running[:, p:] - running[:, :-p]
-    return np.maximum(np.sum(probes**2, axis=(1, 2))[:, None, None] + windows - 2 * products, 0)
+    curves = windows - 2 * products
+    curves += np.einsum("ilk,ilk->i", probes, probes)[:, None, None]
+    return curves.clip(0, out=curves)
 
 
 def best_matches(probes: Signature, gallery: Signature) -> tuple[np.ndarray, np.ndarray]:
     """Eq. 3's lowest sum for each probe and person, and the offset j at which it occurs."""
     distances = np.empty((len(probes), len(gallery)))
     offsets = np.empty(distances.shape, int)
-    for i in range(0, len(probes), 128):  # in blocks, so that memory stays small
-        for k in range(0, len(gallery), 64):
-            curves = distance_curves(probes[i : i + 128], gallery[k : k + 64])
-            block = np.s_[i : i + 128, k : k + 64]
-            distances[block], offsets[block] = curves.min(axis=2), curves.argmin(axis=2)
+
+    def match_block(first_probe: int, first_person: int) -> None:
+        some = slice(first_probe, first_probe + PROBES_AT_ONCE)
+        people = slice(first_person, first_person + PEOPLE_AT_ONCE)
+        curves = distance_curves(probes[some], gallery[people])
+        best = curves.argmin(axis=2, keepdims=True)
+        offsets[some, people] = best[..., 0]
+        distances[some, people] = np.take_along_axis(curves, best, axis=2)[..., 0]
+
+    firsts = range(0, len(probes), PROBES_AT_ONCE), range(0, len(gallery), PEOPLE_AT_ONCE)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda block: match_block(*block), product(*firsts)))
     return distances, offsets
 
 

@@ -5,8 +5,6 @@ share one fate. FAR is the share of impostor pairs accepted, FRR that of genuine
 """
 
 import warnings
-from bisect import bisect_left
-from operator import ge
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -75,13 +73,13 @@ def eer(genuine: ArrayLike, impostor: ArrayLike) -> float:
 
     Labels beside scores are refused, and what look like similarities give a warning.
     """
-    genuine, impostor = _checked(genuine, impostor)
+    rate = equal_error_rate(genuine, impostor)
+    genuine, impostor = np.asarray(genuine, float), np.asarray(impostor, float)
     if _are_labels(genuine, impostor) or _are_labels(impostor, genuine):
         raise ValueError(
             "These look like labels and scores. Give the genuine pairs' distances and the "
             "impostor pairs': eer(distances[labels == 1], distances[labels != 1])."
         )
-    rate = equal_error_rate(genuine, impostor)
     luck = min(len(genuine), len(impostor)) ** -0.5  # two standard errors of a coin's rate
     if rate > 0.5 + min(luck, 0.25):
         warnings.warn(
@@ -113,13 +111,23 @@ def equal_error_rate(genuine: ArrayLike, impostor: ArrayLike) -> float:
     up, and look at that one step of the curve. The impostors, who are many, need no sorting.
     """
     genuine, impostor = _checked(genuine, impostor)
-    genuine = np.sort(genuine)
+    genuine, near = np.sort(genuine), impostor
 
     def rates(threshold: float) -> tuple[float, float]:
         rejected = len(genuine) - int(genuine.searchsorted(threshold, side="right"))
-        return np.count_nonzero(impostor <= threshold) / len(impostor), rejected / len(genuine)
+        return np.count_nonzero(near <= threshold) / len(impostor), rejected / len(genuine)
 
-    step = genuine[bisect_left(genuine, True, key=lambda t: ge(*rates(t)))]
+    low, high = 0, len(genuine) - 1
+    while low < high:
+        middle = (low + high) // 2
+        far, frr = rates(genuine[middle])
+        if far < frr:
+            low = middle + 1
+        else:
+            high = middle
+            if near is impostor:  # those further off can no longer matter
+                near = impostor.compress(impostor <= genuine[high])
+    step = genuine[high]
     return float(crossing(*rates(np.nextafter(step, -np.inf)), *rates(step)))
 
 
