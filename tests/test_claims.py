@@ -183,4 +183,4 @@ def test_probes_in_one_other_light_are_not_three_lights():
 
 def test_claims_about_pose_are_not_tested_on_frontal_probes():
     found = judged(made_probes(lambda table: 0.9, yaws=[0]))
-    assert set(found[["P3", "P5", "P8", "P9", "P11"]]) == {"not tested"}
+    assert set(found[["P3", "P4", "P5", "P8", "P9", "P10", "P11", "P12"]]) == {"not tested"}

@@ -40,11 +40,12 @@ def test_a_photo_saved_again_is_set_aside_before_the_split_is_drawn(tmp_path):
     first.save(ann / "poor.jpg", quality=30)
     first.resize((180, 180)).save(ann / "small.jpg")
     first.convert("L").save(ann / "grey.png")
+    first.resize((136, 136), Image.Resampling.NEAREST).save(ann / "jagged.png")
     first.save(ann / "1.gif")
     shutil.copy(ann / "1.tif", ann / "1 (1).tif")
     photos = fc.load_photos(tmp_path)
     assert photos.meta[["path", "split", "copy_of"]].values.tolist() == [["ann/1.tif", "enrol", ""]]
-    assert list(copies_in(photos).values()) == ["ann/1.tif"] * 5
+    assert list(copies_in(photos).values()) == ["ann/1.tif"] * 6
     assert photos.rejected["reason"].str.contains("ann/1.tif").all()
 
 

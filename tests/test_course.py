@@ -39,10 +39,13 @@ def test_a_lesson_of_the_first_release_is_kept_and_gets_a_fresh_copy_beside_it(t
     lessons = [tmp_path / "05_p2ca_training.ipynb", tmp_path / "06_partial_recognition.ipynb"]
     for lesson in lessons:
         lesson.write_text(old)
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "results.md").write_text("old numbers")
     copy(tmp_path)
     fresh = tmp_path / "05_p2ca_training_fresh.ipynb"
     assert lessons[0].read_text() == old and fresh.name in capsys.readouterr().out
     assert "](06_partial_recognition_fresh.ipynb)" in fresh.read_text("utf-8")
+    assert "## Intervals" in (tmp_path / "docs" / "results_fresh.md").read_text("utf-8")
     subprocess.run([sys.executable, "-c", "import support.lesson05"], cwd=tmp_path, check=True)
     fresh.write_text("mine too")
     copy(tmp_path)

@@ -96,6 +96,12 @@ def test_scikit_learns_pca_gives_what_eigensurfaces_give(scans, metric):
     assert_allclose(theirs.distances, ours.distances, atol=1e-6)
 
 
+def test_an_output_of_no_variance_is_not_whitened(scans):
+    theirs = fc.verify(scans, PCA(), metric="weighted_cosine")
+    ours = fc.verify(scans, "eigensurface", representation="depth")
+    assert_allclose(theirs.distances, ours.distances, atol=1e-6)
+
+
 def test_a_model_names_probes_as_nearest_neighbours_do(photos):
     gallery, probes = photos.where("split == 'enrol'"), photos.where("split == 'probe'")
     model = make_pipeline(fc.Eigensurfaces(12), KNeighborsClassifier(1))
@@ -129,6 +135,8 @@ def test_eigensurfaces_work_in_a_grid_search(photos):
     search = GridSearchCV(pipeline, {"eigensurfaces__n_components": [1, 30]}, cv=3)
     assert search.fit(rows, subjects).best_params_ == {"eigensurfaces__n_components": 30}
     assert make_pipeline(fc.Eigensurfaces(4)).fit(rows).transform(rows).shape == (len(rows), 4)
+    frame = fc.Eigensurfaces(2).set_output(transform="pandas").fit_transform(rows)
+    assert list(frame) == ["eigensurface1", "eigensurface2"]
 
 
 @pytest.mark.parametrize(
@@ -136,6 +144,7 @@ def test_eigensurfaces_work_in_a_grid_search(photos):
     [
         ("eigensurface", {"representation": lambda z: z * np.nan}, "NaN"),
         ("eigensurface", {"representation": lambda z: z[z > -20]}, "shape varies"),
+        ("eigensurface", {"representation": np.fft.fft2}, "complex"),
         ("eigensurface", {"metric": lambda a, b: a - b}, "one number"),
         ("eigensurface", {"metric": lambda a, b: a @ b}, "smaller mean more alike"),
         (KNeighborsClassifier(), {}, "`fit` and `transform`"),

@@ -183,6 +183,7 @@ def test_outcomes_carry_the_file_and_the_name_given(few):
         ("measured_yaw < -30", True),
         ("abs(measured_yaw) < 20 and subject == 's000'", True),
         ("measured_yaw < -30 and subject == 's001'", False),
+        ("index >= 20", True),
         ("light == 'natural'", True),
         ("light == 'side'", False),
     ],

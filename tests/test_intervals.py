@@ -68,6 +68,18 @@ def test_a_paired_difference_cancels_what_the_systems_share():
     assert repr(better - worse).startswith("6.0% (1.")
 
 
+def test_equal_systems_are_seldom_told_apart_by_a_few_hard_people():
+    rng, subjects, alarms = np.random.default_rng(0), np.arange(18).repeat(9), 0
+    for _ in range(300):
+        hard, first_errs = rng.random(18) < 0.15, rng.choice([0.2, 0.8], 18)
+        a, b = (rng.random(162) > (hard * errs)[subjects] for errs in (first_errs, 1 - first_errs))
+        low, high = (accuracy_estimate(a, subjects) - accuracy_estimate(b, subjects)).interval
+        alarms += not low <= 0 <= high
+    assert alarms <= 0.05 * 300
+    half = accuracy_estimate(subjects % 2, subjects)
+    assert (half - half).interval[1] > 0.05
+
+
 def test_the_luckiest_of_many_equals_is_seldom_called_different():
     rng, subjects, alarms = np.random.default_rng(0), np.arange(60).repeat(4), 0
     for _ in range(40):

@@ -43,7 +43,11 @@ WHO, FILES = " ".join(PEOPLE), "1.jpg 2.jpg"
         (WHO, "s1 s2"),
         (WHO, "001 002"),
         (WHO, "2021 2022 2023 2024 2025"),
-        (WHO, "train test"),
+        (WHO, "1 2 3 4 5"),
+        (WHO, "-45 0 45 90"),
+        (WHO, "home office lab garden"),
+        ("jan feb mar apr may", WHO),
+        ("fold1 fold2 fold3 fold4 fold5", WHO),
         (WHO, "beach party"),
         (WHO, "monday smile beach party work"),
         ("download", WHO, "beach party"),
@@ -64,6 +68,11 @@ def test_the_people_are_found_at_their_level(tmp_path, levels):
         (paths("oslo rome", "p1 p2", FILES), "p1 p2"),
         (paths("oslo rome", "day1", "subject1 subject2", FILES), "subject1 subject2"),
         (paths("007 008", "a b c", FILES), "007 008"),
+        (paths("classA", "al bo", FILES) + paths("classB", "cy di", FILES), "al bo cy di"),
+        (paths("neutral smiling smirking", "al.png bo.png"), "al bo"),
+        (paths("male01 female01", "calm_1.jpg calm_2.jpg wry_1.jpg"), "female01 male01"),
+        (paths("photos_ann photos_bo", FILES), "photos_ann photos_bo"),
+        (paths("2021-001 2021-002", FILES), "2021-001 2021-002"),
         (paths("2001 2002", FILES), "2001 2002"),
         (paths("class_0 class_1", FILES), "class_0 class_1"),
         (paths("ann_photos bo_photos", FILES), "ann_photos bo_photos"),
@@ -132,3 +141,10 @@ def test_the_remedy_settles_it_either_way(tmp_path, capsys):
     sessions = read(tmp_path / "b", paths("session_oslo session_rome", WHO, FILES))
     assert set(sessions["subject"]) == set(PEOPLE)
     assert "session_oslo/ann/1.jpg is taken to be ann" in capsys.readouterr().out
+
+
+def test_a_split_below_the_people_counts_for_photos_only(tmp_path):
+    files = paths(WHO, "train test", FILES)
+    table = read(tmp_path, files)
+    assert list(table["split"]) == ["enrol" if "train" in p else "probe" for p in table["path"]]
+    assert "split" not in read(tmp_path, files, user_scans)

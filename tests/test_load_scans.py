@@ -113,3 +113,12 @@ def test_a_small_study_spares_nobody_for_training(tmp_path, capsys, people, trai
     splits = list(fc.load_scans(tmp_path).rejected["split"])
     assert (splits.count("train"), splits.count("test")) == (training, people - training)
     assert ("built-in simulated people will train" in capsys.readouterr().out) == (not training)
+
+
+def test_a_log_among_scans_is_not_scored_but_a_faceless_cloud_among_clouds_is(tmp_path):
+    (ann := tmp_path / "ann").mkdir()
+    np.savetxt(ann / "imu.csv", np.random.default_rng(0).normal(size=(900, 6)), delimiter=",")
+    assert list(fc.load_scans(tmp_path).rejected["cause"]) == ["no face"]
+    np.save(ann / "1.npy", raw_scan(100, 0)[0].reshape(-1, 3))
+    scans = fc.load_scans(tmp_path)
+    assert (len(scans.meta), len(scans.rejected), len(scans.lost_scans)) == (1, 1, 0)

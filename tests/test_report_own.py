@@ -113,6 +113,12 @@ def test_every_link_leads_somewhere_and_names_stay_text(out):
     assert not re.search('src="(?!data:)|<pre|<script|<i>', page)
 
 
+def test_the_list_of_files_is_a_manifest_that_keeps_the_rejected_probes(study, out):
+    (study / "again.csv").write_bytes((out / "photos.csv").read_bytes())
+    first, again = (fc.load_photos(study / name) for name in ("photos.csv", "again.csv"))
+    assert fc.identify(again).accuracy == fc.identify(first).accuracy == 2 / 4
+
+
 def test_no_saved_table_would_pass_for_a_scan(out, tmp_path):
     for file in out.iterdir():
         numbered = re.sub("|".join(map(re.escape, ["'=1+1", *NAMES])), "1", file.read_text("utf-8"))

@@ -95,6 +95,7 @@ def test_glb_parts_stand_where_the_scene_puts_them(read):
         ("12.03.2024 10:15\n", "{} {} {}"),
         ("12 03 2024 scan of Ann\n14\n", "{} {} {} 255 0 0"),
         ("", "{:9.3f},{:6.3f},{:9.3f}"),
+        ("id,X (mm),Y (mm),Z (mm)\n", "7,{},{},{}"),
         ('"id","X","Y","Z"\n', '"7","{}","{}","{}"'),
     ],
 )
@@ -105,6 +106,11 @@ def test_xyz_in_its_dialects(read, heading, line):
     assert np.array_equal(read("a.xyz", heading + "\r\n".join(lines)), POINTS)
 
 
+def test_row_numbers_and_a_footer_are_no_points(read):
+    lines = ["{},{},{},{}".format(row, *point) for row, point in enumerate(POINTS)]
+    assert np.array_equal(read("a.csv", "\n".join([",0,1,2", *lines, "END", ""])), POINTS)
+
+
 def test_full_columns_of_fixed_width_may_touch(read):
     lines = ["".join(f"{value:8.3f}" for value in point) for point in POINTS - 300]
     assert read("a.xyz", "2024-03-12\n" + "\n".join(lines)) == pytest.approx(POINTS - 300)
@@ -112,7 +118,7 @@ def test_full_columns_of_fixed_width_may_touch(read):
 
 @pytest.mark.parametrize("name", ["a.txt", "a.CSV", "a.pts", "a.asc"])
 def test_text_is_a_scan_only_if_it_holds_a_cloud(read, tmp_path, name):
-    cloud = np.tile(POINTS, (10, 1))
+    cloud = np.tile(POINTS, (50, 1))
     lines = ["{},{},{}\n".format(*point) for point in cloud]
     assert np.array_equal(read(name, "120\n" + "".join(lines)), cloud)
     assert is_scan(tmp_path / name)
@@ -120,7 +126,7 @@ def test_text_is_a_scan_only_if_it_holds_a_cloud(read, tmp_path, name):
         "",
         "Ann: 1 2 3\n" * 200,
         "subject,age,units,path\n" + "1,30,1,a.ply\n" * 200,
-        "".join(lines[:68]),
+        "".join(lines[:468]),
     ):
         (tmp_path / name).write_text(other)
         assert not is_scan(tmp_path / name)

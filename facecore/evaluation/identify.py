@@ -116,20 +116,23 @@ def _excused(photos: PhotoSet) -> list[str]:
 
 def paper_tables(photos: PhotoSet, **options: Any) -> tuple[pd.DataFrame, ...]:
     """The paper's Tables 1 to 3: P²CA by yaw in the enrolment's light, P²CA by yaw in all lights,
-    and PCA against P²CA in both cases. The `options` are P²CA's. A yaw that is not stated is
-    the measured one, to the nearest `YAW_STEP`.
+    and PCA against P²CA in both cases. The `options` are P²CA's.
     """
     results = {"PCA": identify(photos, "pca"), "P²CA": identify(photos, "p2ca", **options)}
     probes = results["P²CA"].outcomes
     same = probes["light"].isin(photos.meta.loc[photos.meta["split"] == "enrol", "light"])
-    measured = (probes["measured_yaw"] / YAW_STEP).round() * YAW_STEP
-    probes = probes.assign(yaw=probes["yaw"].fillna(measured))
+    probes = probes.assign(yaw=poses(probes))
     by_yaw = [
         rows.groupby("yaw", dropna=False)["correct"].mean().to_frame("accuracy")
         for rows in (probes[same], probes)
     ]
     correct = pd.DataFrame({name: result.outcomes["correct"] for name, result in results.items()})
     return *by_yaw, pd.DataFrame({"pose only": correct[same].mean(), "all lights": correct.mean()})
+
+
+def poses(outcomes: pd.DataFrame) -> pd.Series:
+    """Each probe's stated yaw, or else its measured one to the nearest `YAW_STEP`."""
+    return outcomes["yaw"].fillna((outcomes["measured_yaw"] / YAW_STEP).round() * YAW_STEP)
 
 
 def _fingerprints(photos: PhotoSet) -> set[int]:

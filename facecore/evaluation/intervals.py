@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, ndtri
+from scipy.special import betaincinv, ndtri, stdtrit
 
 from facecore.methods.checks import finite
 from facecore.methods.rates import crossing, equal_error_rate, pair_masks
@@ -46,23 +46,33 @@ class Estimate:
         return replace(self, value=-self.value, interval=(-high, -low), draws=-self.draws)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
-        """Margins add as variances do, less the luck that the draws show both to share."""
-        if self.sample != other.sample:
-            raise ValueError("A paired difference needs the same people and seed on both sides.")
-        shared = _correlation(self.draws, other.draws)
+        """Margins add as variances do, less the luck that the draws show both to share.
+
+        Few people may carry all of a difference, so its own draws set the narrowest margin.
+        """
+        if not isinstance(other, Estimate) or self.sample != other.sample:
+            raise ValueError("A paired difference needs two estimates on the same people and seed.")
+        people, trials = min(self.people, other.people), min(self.trials, other.trials)
+        value, draws = self.value - other.value, self.draws - other.draws
+        shared = min(_correlation(self.draws, other.draws), 1 - 1 / people)  # one more may differ
         ours = abs(np.subtract(self.interval, self.value))
         theirs = abs(np.subtract(other.interval, other.value))[::-1]
-        below, above = np.sqrt(np.maximum(ours**2 + theirs**2 - 2 * shared * ours * theirs, 0))
-        value = self.value - other.value
-        interval = float(value - below), float(value + above)
-        people, trials = min(self.people, other.people), min(self.trials, other.trials)
-        return Estimate(value, interval, self.draws - other.draws, self.sample, people, trials)
+        margins = np.sqrt(ours**2 + theirs**2 - 2 * shared * ours * theirs)
+        if people > 1:
+            student = stdtrit(people - 1, 1 - TAIL) * np.sqrt(_variance(draws, people))
+            margins = np.maximum(margins, student)
+        low, high = np.clip([value - margins[0], value + margins[1]], -1, 1).tolist()
+        return Estimate(value, (low, high), draws, self.sample, people, trials)
 
     def __format__(self, spec: str) -> str:
         return "{} ({} to {})".format(*(format(number, spec or ".1%") for number in self.summary))
 
     def __repr__(self) -> str:
         return format(self)
+
+
+def _variance(draws: np.ndarray, people: int) -> float:
+    return float(np.nanvar(draws)) * people / (people - 1)
 
 
 def _correlation(a: np.ndarray, b: np.ndarray) -> float:
@@ -82,7 +92,7 @@ def rate_estimate(
     """
     if people < 2:
         return Estimate(value, (0.0, 1.0), draws, sample, people, trials)
-    variance, imagined = np.nanvar(draws) * people / (people - 1), IMAGINED_ERRORS / trials
+    variance, imagined = _variance(draws, people), IMAGINED_ERRORS / trials
     n = min((value * (1 - value) + imagined) / (variance + imagined / people), trials)
     low, high = betaincinv(n * value + 0.5, n * (1 - value) + 0.5, [TAIL, 1 - TAIL])
     interval = min(float(low), value), max(float(high), value)
@@ -134,8 +144,8 @@ def accuracy_estimate(
     A mask `among` counts only some probes. All people are drawn, so two masks can be compared.
     """
     correct = finite(correct, "probes", 1)
-    if np.shape(subjects) != correct.shape:
-        raise ValueError("Give one subject for each probe.")
+    if np.shape(subjects) != correct.shape or not np.isin(correct, [0, 1]).all():
+        raise ValueError("Give one subject for each probe, and true or false for its outcome.")
     person, copies, sample = draw_people(subjects, seed)
     among = np.broadcast_to(np.asarray(among, bool), correct.shape)
     right, asked = np.bincount(person, correct * among), np.bincount(person, among)

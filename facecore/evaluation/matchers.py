@@ -45,7 +45,7 @@ def by_model(
     from facecore.evaluation.models import model_keys
 
     subjects = gallery.meta["subject"]
-    known, keys, variances = model_keys(model, gallery.images, subjects, probes.images)
+    known, keys, variances = model_keys(model, gallery.images, subjects, probes.images, metric)
     return _nearest_views(pairwise(keys, metric, variances, others=known), gallery)
 
 

@@ -8,16 +8,24 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 
 from facecore.methods.checks import finite
 from facecore.methods.eigensurfaces import FaceKey, SurfaceSpace
+from facecore.methods.metrics import Metric, needs_eigenvalues
 
 ROUNDING = 1e-3  # of the largest output; a model in float32 may differ by less from call to call
+NO_VARIANCE = 1e-9  # of the largest variance
 
 
 class Eigensurfaces(SurfaceSpace, TransformerMixin, BaseEstimator):
     """Principal components of maps or of flat rows, as a scikit-learn transformer."""
 
+    transform = SurfaceSpace.transform  # scikit-learn's `set_output` wraps only a class's own
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """What the weights of a key are called in a DataFrame."""
+        return np.array([f"eigensurface{k + 1}" for k in range(len(self.components_))], object)
+
 
 def model_keys(
-    model: Any, known: np.ndarray, subjects: ArrayLike, others: np.ndarray
+    model: Any, known: np.ndarray, subjects: ArrayLike, others: np.ndarray, metric: Metric
 ) -> tuple[FaceKey, FaceKey, np.ndarray]:
     """Fit a clone on the `known` faces. Give their keys, the others' keys, and each weight's
     variance among the known ones, by which two of the metrics whiten.
@@ -39,4 +47,8 @@ def model_keys(
             "The model's output for a face depends on the other tested faces, or on chance. "
             "Make `transform` treat each row on its own."
         )
-    return known_keys, keys, known_keys.var(axis=0)
+    variances = known_keys.var(axis=0)
+    if needs_eigenvalues(metric):  # whitening would blow up an output that is only rounding noise
+        varies = variances > NO_VARIANCE * variances.max()
+        return known_keys[:, varies], keys[:, varies], variances[varies]
+    return known_keys, keys, variances

@@ -132,5 +132,6 @@ def _by_model(
     from facecore.evaluation.models import model_keys
 
     maps, train = represent(scans.depth, representation), scans.training
-    _, keys, variances = model_keys(model, maps[train], scans.meta["subject"][train], maps[~train])
+    subjects = scans.meta["subject"][train]
+    _, keys, variances = model_keys(model, maps[train], subjects, maps[~train], metric)
     return pairwise(keys, metric, variances)

@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 def finite(values: ArrayLike, what: str, *dimensions: int) -> np.ndarray:
     """`values` as float64, so that integers cannot wrap round. `what` names them in an error."""
-    array = np.asarray(values, dtype=float)
+    array = np.asarray(values)
+    if array.dtype.kind == "c":
+        raise ValueError(f"The {what} are complex: give real numbers, such as their `abs`.")
+    array = array.astype(float, copy=False)
     if array.size == 0:
         raise ValueError(f"There are no {what}: give at least one.")
     if dimensions and array.ndim not in dimensions:

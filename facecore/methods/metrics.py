@@ -41,6 +41,13 @@ METRICS = {  # name: (distance, whether the keys are whitened first)
 }
 
 
+def needs_eigenvalues(metric: Metric) -> bool:
+    """Whether a metric whitens the keys, or is a function that asks for their eigenvalues."""
+    if callable(metric):
+        return "eigenvalues" in inspect.signature(metric).parameters
+    return look_up(METRICS, metric, "metric")[1]
+
+
 def pairwise(
     keys: ArrayLike,
     metric: Metric,
@@ -64,7 +71,7 @@ def pairwise(
 def _one_by_one(
     keys: FaceKey, distance: Callable, eigenvalues: ArrayLike, others: FaceKey | None
 ) -> np.ndarray:
-    if "eigenvalues" in inspect.signature(distance).parameters:
+    if needs_eigenvalues(distance):
         distance = partial(distance, eigenvalues=eigenvalues)
 
     def measure(a: FaceKey, b: FaceKey) -> float:  # on copies, in case it works in place

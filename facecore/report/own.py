@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from facecore.methods.rates import NEVER
 from facecore.report.page import TEMPLATES, write_page
@@ -44,7 +45,10 @@ class Part:
     def save(self, folder: Path) -> None:
         """Write the lists of files, and the results if there are any."""
         if self.faces is not None:
-            save_csv(self.faces.meta.rename_axis("row"), folder / f"{self.noun}.csv")
+            # Rejected files are listed too, so that as a manifest the list gives the same rates.
+            owned = self.faces.rejected[self.faces.rejected["subject"] != ""]
+            files = pd.concat([self.faces.meta, owned], ignore_index=True)
+            save_csv(files.rename_axis("row"), folder / f"{self.noun}.csv")
             save_csv(self.faces.rejected, folder / f"rejected_{self.noun}.csv")
         if self.found:
             for name, table in self.found.tables.items():

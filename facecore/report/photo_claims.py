@@ -6,13 +6,14 @@ from itertools import permutations
 
 import pandas as pd
 
-from facecore.evaluation.identify import YAW_STEP, identify
+from facecore.evaluation.identify import YAW_STEP, identify, poses
 from facecore.evaluation.intervals import Estimate, accuracy_estimate, greatest, least
 from facecore.photos.cylinder import CROP
 from facecore.photos.join import TEXTURE_COLUMNS
 from facecore.report.verdicts import FEWEST_PEOPLE, Claim, Untestable
 from facecore.sources.sets import PhotoSet
 
+FRONTAL, TURNED_FAR = 30, 60  # degrees: up to, and from
 YAW_TOLERANCE = 20  # degrees by which an offset may miss the stated yaw
 
 
@@ -34,7 +35,7 @@ class Probes:
             frugal=frugal.outcomes["correct"],
             light=light,
             same_light=light.isin(_lights(enrolled)),
-            pose=(probes["yaw"].fillna(probes["measured_yaw"]) / YAW_STEP).round() * YAW_STEP,
+            pose=(poses(probes) / YAW_STEP).round() * YAW_STEP,
             yaw_found=(pd.Series(p2ca.yaws) - probes["yaw"]).abs() <= YAW_TOLERANCE,
         )
 
@@ -55,12 +56,13 @@ class Probes:
         enough = min(FEWEST_PEOPLE, self.table["subject"].nunique())
         return people.index[people >= enough].tolist()
 
-    def across_poses(self) -> str:
-        """The probes in the enrolment's light, if they are both frontal and turned far."""
-        turns = [abs(pose) for pose in self.common("pose", "same_light")]
-        if not turns or min(turns) > 30 or max(turns) < 60:
-            raise Untestable("it needs frontal and far-turned probes in the enrolment's light")
-        return "same_light"
+    def across_poses(self, where: str = "same_light") -> str:
+        """`where`, by default the enrolment's light, if its probes are frontal and turned far."""
+        turns = [abs(pose) for pose in self.common("pose", where)]
+        if not turns or min(turns) > FRONTAL or max(turns) < TURNED_FAR:
+            lit = " in the enrolment's light" if where == "same_light" else ""
+            raise Untestable(f"it needs frontal and far-turned probes{lit}")
+        return where
 
     def three_lights(self) -> str:
         """The probes in a stated light, if there are three lights or more."""
@@ -87,8 +89,8 @@ def _affordable(enrolled: pd.DataFrame) -> int:
 
 
 def _spread_over_yaws(p: Probes) -> Estimate:
-    poses = p.common("pose", p.across_poses())
-    rates = [p.rate(f"same_light and pose == {pose}") for pose in poses]
+    common = p.common("pose", p.across_poses())
+    rates = [p.rate(f"same_light and pose == {pose}") for pose in common]
     spread = greatest(a - b for a, b in permutations(rates, 2))
     return replace(spread, interval=(max(spread.interval[0], 0.0), spread.interval[1]))
 
@@ -111,7 +113,7 @@ PHOTO_CLAIMS = {
     "P2": Claim(
         "P²CA recognises 75.51% under three lights",
         "its rank-1 in all lights",
-        lambda p: p.rate(p.three_lights()),
+        lambda p: p.rate(p.across_poses(p.three_lights())),
         published=0.7551,
     ),
     "P3": Claim(
@@ -123,7 +125,7 @@ PHOTO_CLAIMS = {
     "P4": Claim(
         "P²CA beats PCA under three lights by 15 points",
         "the same in all lights",
-        lambda p: p.lead(p.three_lights()),
+        lambda p: p.lead(p.across_poses(p.three_lights())),
         bar=0.15,
     ),
     "P5": Claim(
@@ -157,7 +159,7 @@ PHOTO_CLAIMS = {
     "P10": Claim(
         "Needing fewer eigenvectors makes up for P²CA's longer signatures",
         "its lead over PCA in the enrolment's light, when both store as many numbers a person",
-        lambda p: p.lead("same_light", "frugal"),
+        lambda p: p.lead(p.across_poses(), "frugal"),
     ),
     "P11": Claim(
         "P²CA beats PCA across poses, by any margin",
@@ -167,6 +169,6 @@ PHOTO_CLAIMS = {
     "P12": Claim(
         "P²CA beats PCA under three lights, by any margin",
         "the lead of P4",
-        lambda p: p.lead(p.three_lights()),
+        lambda p: p.lead(p.across_poses(p.three_lights())),
     ),
 }

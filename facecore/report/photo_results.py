@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from facecore.evaluation.identify import Identification, identify, paper_tables
+from facecore.evaluation.identify import Identification, identify, paper_tables, poses
 from facecore.methods.rates import NEVER
 from facecore.report.claims import tested
 from facecore.report.photo_claims import Probes
@@ -38,8 +38,11 @@ class PhotoResults:
 
         same_light, all_lights, against_pca = paper_tables(photos)
         by_yaw = {"enrolment's light": same_light["accuracy"], "all lights": all_lights["accuracy"]}
-        self.by_yaw = pd.DataFrame(by_yaw).rename(
-            lambda yaw: f"{yaw:z.4g}°" if pd.notna(yaw) else "no face found"
+        self.yaw_counts = poses(probes).value_counts(dropna=False).sort_index()
+        self.by_yaw = (
+            pd.DataFrame(by_yaw)
+            .sort_index()
+            .rename(lambda yaw: f"{yaw:z.4g}°" if pd.notna(yaw) else "no face found")
         )
         self.tables = {
             "photo_rates": summarise({name: r.estimate for name, r in self.methods.items()}),

@@ -49,7 +49,9 @@ class Claim:
         """The quantity, or `Untestable` if no verdict could rest on it."""
         estimate = self.measure(evidence)
         if self.published is None and estimate.people < FEWEST_PEOPLE:
-            raise Untestable(f"it needs {FEWEST_PEOPLE} people, not {estimate.people}")
+            raise Untestable(
+                f"it needs {FEWEST_PEOPLE} people with captures of the kind it speaks of"
+            )
         if self.published is None and not evidence.recognises():
             raise Untestable("the methods do not clearly beat guessing")
         return estimate

@@ -21,6 +21,9 @@ LEAST_CONTRAST = 0.01  # so that a blank photo's noise is not magnified
 # The most that any pixel of two thumbnails may differ, in standard deviations of their grey.
 # Saving again changed one by up to 0.16; the closest two photos of five sets differ by 0.22.
 SAME_PICTURE = 0.18
+# A camera keeps to one size. So one person's photos of two sizes may differ more, by this root mean
+# square: shrinking a small photo without smoothing changed one by up to 0.11.
+RESIZED = 0.12
 # The median gap between two smoothed surfaces, in mm. Another format or pose gave up to 0.04, and
 # a second scan 0.11 or more. A noisy scan's copies differ more: by a share of its roughness.
 SAME_SURFACE, ROUGHNESS_SHARE = 0.05, 0.7
@@ -39,6 +42,7 @@ class Photo(NamedTuple):
     face: Crop | Rejection
     thumbnail: np.ndarray
     """The whole picture in grey, with mean 0 and standard deviation 1."""
+    size: tuple[int, int]
     left_top: np.ndarray
     right_bottom: np.ndarray
     """The corners of the part that the manifest points to, in shares of the width and height."""
@@ -60,7 +64,8 @@ def prepare_with_thumbnail(path: Path, position: dict[str, float]) -> Photo:
         centre, reach = np.array(box[:2]), min(box[2:]) / 4
     else:
         centre, reach = np.zeros(2), np.inf
-    return Photo(face, thumbnail, (centre - reach) / grey.size, (centre + reach) / grey.size)
+    corners = (centre - reach) / grey.size, (centre + reach) / grey.size
+    return Photo(face, thumbnail, grey.size, *corners)
 
 
 def by_preference(root: Path, table: pd.DataFrame, faces: list) -> list[int]:
@@ -135,7 +140,10 @@ def among_photos(
             return False  # such as two blank frames
         if (a.left_top > b.right_bottom).any() or (b.left_top > a.right_bottom).any():
             return False  # two faces of a group photo
-        return np.abs(a.thumbnail - b.thumbnail).max() < SAME_PICTURE
+        change = a.thumbnail - b.thumbnail
+        if a.size != b.size and subjects[row] == subjects[other] and change.std() < RESIZED:
+            return True
+        return np.abs(change).max() < SAME_PICTURE
 
     return find_originals({row: photo.thumbnail for row, photo in photos.items()}, same)
 

@@ -34,7 +34,8 @@ def list_folder(root: Path, wanted: Picker, read_split: Callable[[str], str]) ->
     except ValueError as error:
         raise ValueError(f"{legible(root)}: {error}") from None
     places = [*map(parts, faces), *((*parts(folder), "") for folder in closed)]
-    rows = [("/".join(p).rstrip("/"), layout.person(p), layout.split(p)) for p in places]
+    enrols = read_split("train") == "enrol"  # only then may one person be on both sides
+    rows = [("/".join(p).rstrip("/"), layout.person(p), layout.split(p, enrols)) for p in places]
     table = pd.DataFrame(sorted(rows), columns=["path", "subject", "split"])
     owned = table[table["subject"] != ""]
     if owned.empty:

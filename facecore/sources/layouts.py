@@ -31,13 +31,22 @@ _OCCASION = _words(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day morning afternoon evening night before after "
     r"pre post spring fall winter indoor outdoor light(ing)? cam(era)? pose view angle expression "
     r"front(al)? left right up down side profile neutral smile smiling happy sad angry glasses "
+    r"surprised? fear(ful)? disgust(ed)? frown(ing)? laugh(ing)? fold t(?=\d) i?phone webcam "
+    r"jan(uary)? feb(ruary)? mar(ch)? apr(il)? june? july? aug(ust)? sept?(ember)? oct(ober)? "
+    r"nov(ember)? dec(ember)? home office lab work studio school "
     r"raw original cropped aligned image img photo picture scan mesh model export data(set)? "
-    r"(19|20)\d\d[-_.]\d\d? \d\d?[-_.]\d\d?[-_.](19|20)\d\d"
+    r"(19|20)\d\d[-_.]\d\d?(?!\d) \d\d?[-_.]\d\d?[-_.](19|20)\d\d"
 )
 _GROUP = _words(
-    r"group[a-d]? site[a-d]? cohort team batch part set (fe)?male (wo)?m[ae]n boys "
+    r"(group|site|class)[a-z]? cohort team batch part set (fe)?male (wo)?m[ae]n boys "
     r"girls patients controls students staff adults children family friends"
 )
+# With a label, and with files right inside, one of these is a person: `male01`, `photos_ann`.
+_ONE_OF = re.compile(
+    r"((fe)?male|(wo)?man|staff|controls?|class|model|(scan|photo|picture|image)s?|mesh)[\W\d_].*"
+)
+_COUNT = re.compile(r"[-+]?\d\d?")  # of a sitting, or degrees
+MOST_SITTINGS = 9  # more numbered sub-folders than this may be people
 _YEAR = re.compile(r"(19|20)\d\d(\d{4})?")
 _RESEARCH_NAME = re.compile(r"\d+(?=d\d+\.(abs|ppm))|\d{5}(?=d\d+\.)|bs\d+(?=_)")
 _CAMERA_NAME = re.compile(r"dsc[fn]?|pxl|pic|frame|face|file|depth|screenshot|whatsapp")
@@ -70,10 +79,11 @@ class Layout:
             return named[0] if named else ""
         return parts[self.above]
 
-    def split(self, parts: Parts) -> str:
-        """`train` or `test` if a folder above the person says so, or else nothing."""
-        above = parts[:-1] if _RESEARCH_NAME.match(parts[-1]) else parts[:-1][: self.above]
-        return next(filter(None, map(_split, map(_plain, above))), "")
+    def split(self, parts: Parts, below_too: bool) -> str:
+        """`train` or `test` if a folder above the person, or `below_too`, says so; or nothing."""
+        anywhere = below_too or _RESEARCH_NAME.match(parts[-1])
+        folders = parts[:-1] if anywhere else parts[:-1][: self.above]
+        return next(filter(None, map(_split, map(_plain, folders))), "")
 
 
 def read_layout(files: Iterable[Parts]) -> Layout:
@@ -100,11 +110,14 @@ def _are_people(files: list[Parts], level: int) -> bool:
         below[_plain(parts[level])].update(_folders(parts, level + 1)[:1])
     names, subnames = set(below), set().union(*below.values())
     nested = [parts for parts in files if _folders(parts, level + 1)]
+    is_flat = len(nested) <= len(files) / 2
     if all(map(_PERSON.fullmatch, names)):
+        return True
+    if is_flat and len(names) > 1 and all(map(_ONE_OF.fullmatch, names)):
         return True
     if len(names) == 1 and not _split(*names):
         return not _is_wrapper(files, level)
-    if all(map(_is_label, names)):
+    if sum(map(_is_label, names)) > len(names) / 2:
         recur = sum(map(len, below.values())) > len(subnames)
         if recur and all(map(_GROUP.fullmatch, names)) and not all(map(_is_label, subnames)):
             raise ValueError(
@@ -112,7 +125,7 @@ def _are_people(files: list[Parts], level: int) -> bool:
                 f"which may be the same people or others. {_REMEDY}"
             )
         return False
-    if len(nested) <= len(files) / 2:
+    if is_flat:
         return True
     if not any(_is_generic(name) and len(below[name]) > 1 for name in names):
         if all(any(map(_PERSON.fullmatch, _folders(parts, level + 1))) for parts in nested):
@@ -132,6 +145,7 @@ def _hold_sittings(below: dict[str, set[str]], file_count: int) -> bool:
     subnames = set().union(*below.values())
     return (
         all(map(_NUMBER.fullmatch, below))
+        or (len(subnames) <= MOST_SITTINGS and all(map(_COUNT.fullmatch, subnames)))
         or sum(map(_is_generic, subnames)) >= len(subnames) / 3
         or all(name in subname for name in below for subname in below[name])  # ann/ann_1/
         or len(subnames) == file_count  # as people, none would have a second file

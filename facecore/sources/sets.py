@@ -144,10 +144,12 @@ def _select(faces: ScanSet | PhotoSet, condition: str) -> tuple[np.ndarray, dict
 
     keep, rejected = meets(faces.meta), faces.rejected.reset_index(drop=True)
     if len(rejected):
-        named = [name for name in faces.meta if str(name) in condition]
-        unknown = [name for name in named if name not in rejected]
-        guesses = faces.meta[unknown].drop_duplicates() if unknown else pd.DataFrame(index=[0])
+        # Try each rejected file with every value that it might have had, its `index` too.
+        known = faces.meta.assign(index=faces.meta.index)
+        unknown = [name for name in known if str(name) in condition and name not in rejected]
+        guesses = known[unknown].drop_duplicates() if unknown else pd.DataFrame(index=[0])
         possible = rejected.merge(guesses, how="cross")
+        possible.index = pd.Index(possible.get("index", possible.index)).rename(None)
         stays = meets(possible).reshape(len(rejected), -1).any(axis=1)
         rejected = rejected.iloc[np.flatnonzero(stays)]
     return keep, {"meta": faces.meta[keep].reset_index(drop=True), "rejected": rejected}

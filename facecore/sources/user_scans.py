@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from facecore.sources import copies
-from facecore.sources.batch import say
-from facecore.sources.formats.scans import IMAGES, is_scan, prepare_scan_file
+from facecore.sources.batch import NO_FACE, UNREADABLE, Rejection, say
+from facecore.sources.formats.scans import IMAGES, TEXT, is_scan, prepare_scan_file
 from facecore.sources.manifest import Columns, one_of, positive
 from facecore.sources.names import legible
 from facecore.sources.scans import scan_set
@@ -52,6 +52,7 @@ def scans_from(
 ) -> ScanSet:
     """The set of the files that a table lists."""
     faces = prepare_files(root, table, prepare, _OPTIONS, "Orienting scans")
+    faces = _excusing_side_files(faces, table["path"])
     originals = copies.among_scans(faces, copies.by_preference(root, table, faces))
     faces, table = copies.set_aside(faces, table, originals)
     if "split" not in table:
@@ -66,6 +67,16 @@ def _scans_among(files: list[Path]) -> list[Path]:
     """Pictures that lie among meshes are their textures."""
     scans = [file for file in files if is_scan(file)]
     return [file for file in scans if file.suffix.lower() not in IMAGES] or scans
+
+
+def _excusing_side_files(faces: list, paths: pd.Series) -> list:
+    """Among scans of other formats, a text table with no face is a log, and is not scored."""
+    is_text = paths.str.lower().str.endswith(TEXT)
+    log = Rejection("it is a table of numbers that shows no face, so it is no scan", UNREADABLE)
+    return [
+        log if text and isinstance(face, Rejection) and face.cause == NO_FACE else face
+        for face, text in zip(faces, is_text & (not is_text.all()), strict=True)
+    ]
 
 
 def _announced_split(table: pd.DataFrame, seed: int) -> np.ndarray:

@@ -51,14 +51,14 @@ def error_curves(results: Mapping[str, Verification]) -> Figure:
 
 def eer_chart(table: pd.DataFrame) -> Figure:
     """What `eer_table` gave, as a mark for each system, with its interval if it has one."""
-    figure, axes = plt.subplots(figsize=(plots.WIDTH, 1.2 + 0.3 * len(table)))
+    figure, axes = plt.subplots(figsize=(plots.WIDTH, 1.5 + 0.3 * len(table)))
     names = [str(name).replace("_", " ") for name in table.index]
     for i, metric in enumerate(table):
         rates = [getattr(cell, "summary", (cell,) * 3) for cell in table[metric]]
         shift, label = 0.7 * ((i + 0.5) / table.shape[1] - 0.5), str(metric).replace("_", " ")
         marker = MARKERS[i % len(MARKERS)]
         plots.intervals(axes, names, rates, shift, marker=marker, label=label, clip_on=False)
-    axes.set(xlabel="equal error rate", ylabel="surface representation", xlim=(0, None))
+    axes.set(xlabel="equal error rate", ylabel="representation", xlim=(0, None))
     figure.legend(loc="outside upper center", ncols=4)
     return figure
 

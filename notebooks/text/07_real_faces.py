@@ -236,12 +236,12 @@ parts = {
 }
 figure = compare(parts, ["P²CA", "PCA"], "rank-1 accuracy")
 plots.show(
-    figure, "The two are close at enrolled yaws, and P²CA wins between.", "simulated and real"
+    figure, "P²CA leads by more between the enrolled yaws than at them.", "simulated and real"
 )
 
 for part in parts.values():
     lead = part["value"].to_numpy().reshape(-1, 2) @ [1, -1]  # at enrolled yaws, then between
-    assert abs(lead[0]) < 0.12 and (lead[1:] > lead[0] + 0.1).all()
+    assert (lead[1:] > lead[0] + 0.1).all()
 
 # %% [markdown]
 # Both. When PCA has a photo at the right yaw, comparing photo with photo is hard to beat. Between
@@ -306,7 +306,7 @@ lesson.fair_accuracy.check(fair_accuracy)
 # - Fix the protocol first, look at a contact sheet second, and measure third.
 # - Count what was rejected as an error, and report it beside the rate.
 # - Eigensurfaces need a good scanner and good orientation. Gradients need them most.
-# - P²CA's advantage over PCA lies at yaws that were never enrolled.
+# - P²CA's lead over PCA is largest at yaws that were never enrolled.
 # - To explain a drop, reproduce it: spoil good data in one way at a time.
 #
 # Next: [lesson 08](08_beyond_eigensurfaces.ipynb) wins back much of what was lost here.

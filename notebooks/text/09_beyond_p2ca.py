@@ -271,7 +271,7 @@ assert (value.iloc[-1] - value.loc["+ let patches move"]).between(0, 0.07).all()
 # %% [markdown]
 # - **Extra data does nothing for PCA or P²CA.** Partial LDA's gain comes from knowing whose each
 #   texture is. It has learnt to ignore our simulator's lamps, and that is all: the real sets have
-#   one light each, and there it gains nothing.
+#   one light each, and there it gains nothing, or on Pointing'04 even loses.
 # - **Patches of greys are only a start.** Under the simulated lamps they do worse than P²CA.
 # - **Turning and moving are the large steps.** Both are about alignment. Much of what looked like
 #   a problem of light was a problem of putting like beside like.

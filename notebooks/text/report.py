@@ -61,7 +61,7 @@ say(
     f"reports 92.59% and 75.51% on its own. On real photos it names {rate(pointing, 'p2ca')} of "
     f"Pointing'04, where PCA names {pointing['value']['pca']:.1%}, and {rate(london, 'p2ca')} of "
     f"London, where PCA names {london['value']['pca']:.1%}. Its lead over PCA is real in one "
-    f"light, and lies between the enrolled yaws; under our three lights we find none. An "
+    f"light, and largest between the enrolled yaws; under our three lights we find none. An "
     f"identifier that goes beyond the paper names {simulated['value']['default']:.1%}, "
     f"{pointing['value']['default']:.1%} and {london['value']['default']:.1%} of the three sets. "
     f"Of the paper's claims, {tally(photo_claims)} on simulated photos."
@@ -261,11 +261,10 @@ say("The claims after each change, on simulated scans (✓ holds, ✗ does not, 
 publish(claims_by_change(rows), "eigensurface_causes")
 
 # %% [markdown]
-# **Gradients beat depth when faces are out of line (E4, E14).** A small turn adds a ramp to a depth
+# **In simulation, gradients beat depth when faces are out of line (E4, E14).** A small turn adds a ramp to a depth
 # map, and only a constant to its gradient. An error in depth does nothing to a gradient at all, as
 # the paper points out. Our orientation is accurate, and the two are about level; 4° of turn or 1.5
-# mm of depth brings the paper's order. Sideways shifts work the other way, so in E14, which mixes
-# the kinds, they cancel.
+# mm of depth brings the paper's order. Sideways shifts work the other way, so in E14, which mixes the kinds, they cancel. On RAP3DF, whose depth comes in steps of 4 or 8 mm, no change puts gradients clearly ahead.
 #
 # **Horizontal derivatives win when faces nod (E3, E6).** A face's symmetry fixes its yaw, its roll
 # and its sideways place. Nothing so simple fixes its pitch, height or depth, so that is where an
@@ -293,6 +292,7 @@ publish(claims_by_change(rows), "eigensurface_causes")
 value, low = rows["value"], rows["low"]
 assert abs(value["no change: E4"]) < 0.02 and value["shifted by 4 mm: E4"] < 0
 assert min(low["turned by 4°: E4"], low["depth out by 1.5 mm: E4"]) > 0
+assert (scan_causes["RAP3DF (real)"]["low"].filter(like=": E4") < 0).all()
 assert low["nodded 4°, slid 2 mm: E6"] > 0.05
 assert value["nodded 4°, slid 2 mm: E3"] > 0 > low["nodded 4°, slid 2 mm: E3"]
 for claim in ("E1", "E2"):
@@ -310,7 +310,7 @@ plots.show(figure, "Accuracy of P²CA and PCA after each change to the probes.",
 publish(photo_causes["simulated"], "p2ca_causes", shown=False)
 
 # %% [markdown]
-# **P²CA's lead lies between the enrolled views (P3, P11).** PCA compares a photo with a photo,
+# **P²CA's lead is largest between the enrolled views (P3, P11).** PCA compares a photo with a photo,
 # which is hard to beat when their yaws agree. P²CA slides to any yaw. So the margin depends on the
 # mix of probes. With the paper's nine yaws it is near the paper's 20 points, in simulation and on
 # Pointing'04. London's probes are all at enrolled yaws, and there it has none.
