@@ -78,7 +78,7 @@ def test_the_page_says_what_was_done(out):
     scans, photos = words(out, "What was done", "Limits").split("Photos.")
     assert "No split was given" in scans and "40 built-in" in scans and "test 9 3" in scans
     assert "the one that you gave" in photos and "enrol 6 3 probe 3 2" in photos
-    assert "not tested: it needs 10 people" in words(out) and "nan" not in words(out).split()
+    assert "not tested, as it needs 10 people" in words(out) and "nan" not in words(out).split()
 
 
 def test_it_shows_who_was_taken_for_whom(out):

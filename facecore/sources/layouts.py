@@ -117,7 +117,8 @@ def _are_people(files: list[Parts], level: int) -> bool:
         return True
     if len(names) == 1 and not _split(*names):
         return not _is_wrapper(files, level)
-    if sum(map(_is_label, names)) > len(names) / 2:
+    occasions = [name for name in names if _OCCASION.fullmatch(name)]
+    if all(map(_is_label, names)) or len(occasions) > len(names) / 2:
         recur = sum(map(len, below.values())) > len(subnames)
         if recur and all(map(_GROUP.fullmatch, names)) and not all(map(_is_label, subnames)):
             raise ValueError(

@@ -160,7 +160,9 @@ plots.show(sheet, "A flat photo shows the nose from the side, and the cylinder d
 # %% [markdown]
 # Compare the first two. At 45° the nose sticks out across the far cheek and the far eye is
 # squeezed. On the cylinder every part is seen from straight ahead, so no shift can make these two
-# agree. The last two do. A frontal photo has no such trouble, which is why mixing the two geometries costs accuracy once the head turns: on real faces, in lesson 07, it dips sharply at ±45°.
+# agree. The last two do. A frontal photo has no such trouble, which is why mixing the two
+# geometries costs accuracy once the head turns: on real faces, in lesson 07, it dips sharply at
+# ±45°.
 #
 # There are two cures. Keep to the strip that faces the camera, where flat and unrolled nearly
 # agree. And give the probe the texture's geometry: **flat probes for joined photos, unwrapped

@@ -246,8 +246,10 @@ assert (mixed.drop(0) > mixed[0]).all() and (joined < unwrapped).all() and (unwr
 assert known["joined photos, facing strip"] >= 0.95 > known["cylinder, middle of a flat probe"]
 
 # %% [markdown]
-# The mixture fits worst, and worse as the head turns: the middle of the photo then holds the nose from the side, and at last the backdrop. It cannot even name all of its own photos. Had we skipped this test, we would
-# have blamed the paper for our own mistake. [Lesson 07](07_real_faces.ipynb) shows its cost on real faces, where it makes a dip at ±45°.
+# The mixture fits worst, and worse as the head turns: the middle of the photo then holds the nose
+# from the side, and at last the backdrop. It cannot even name all of its own photos. Had we skipped
+# this test, we would have blamed the paper for our own mistake. [Lesson 07](07_real_faces.ipynb)
+# shows its cost on real faces, where it makes a dip at ±45°.
 #
 # ## The paper's Tables 1 and 2
 #
@@ -419,7 +421,9 @@ assert 0.6 < london["all 100 columns: P²CA"] / london["no change: P²CA"] < 0.7
 # %% [markdown]
 # Thirty vectors do about as well as all 122, so the compression is nearly free, but it buys no
 # accuracy. The width has a best value, because more columns bring more evidence and also more of
-# the sides, where a photo is not a shifted texture. Simulated heads forgive a wide window, and real ones do not: all 100 columns lose a third of the accuracy on lesson 07's London set, which is why our default is narrower than this curve suggests. Even two columns do far better than guessing:
+# the sides, where a photo is not a shifted texture. Simulated heads forgive a wide window, and real
+# ones do not: all 100 columns lose a third of the accuracy on lesson 07's London set, which is why
+# our default is narrower than this curve suggests. Even two columns do far better than guessing:
 # the heights and greys of hair, brow and chin say a lot when there are only 18 people.
 #
 # > **Our reading.** We match the facing 40 columns with $M = 30$. We did not pick them from these
@@ -464,8 +468,9 @@ assert abs(change["gallery from 3D heads"]) < 0.15
 # %% [markdown]
 # Four pixels are about 6 mm. Sideways, the search absorbs them. Downwards, brows are compared with
 # eyelids, and nothing in Eq. 3 can put that right. A whole probe survives only while its backdrop
-# is blanked; with the wall left in, the winner is whoever looks most like a wall. And under either lamp, above all the one at the side, one person in two lights can differ by more than two people in one light. The gallery
-# from 3D heads is no cure: most of the trouble is in the probes.
+# is blanked; with the wall left in, the winner is whoever looks most like a wall. And under either
+# lamp, above all the one at the side, one person in two lights can differ by more than two people
+# in one light. The gallery from 3D heads is no cure: most of the trouble is in the probes.
 #
 # So careful cropping does much of P²CA's work. [Lesson 09](09_beyond_p2ca.ipynb) takes on these
 # weaknesses one at a time.

@@ -163,8 +163,8 @@ assert captures.value < min(copies.value, plain.value, rivals["PCA"]["five captu
 
 # %% [markdown]
 # Mind the first row. With copies, Fisher beats PCA only because the copies *harm* PCA: plain PCA on
-# the single scans is as good. With further captures Fisher has the lowest rate, but no clear lead. It can only learn
-# to ignore what it has been shown, and a mirror never smiles.
+# the single scans is as good. With further captures Fisher has the lowest rate, but no clear lead.
+# It can only learn to ignore what it has been shown, and a mirror never smiles.
 #
 # ## Third way: compare what was measured
 #

@@ -261,10 +261,12 @@ say("The claims after each change, on simulated scans (✓ holds, ✗ does not, 
 publish(claims_by_change(rows), "eigensurface_causes")
 
 # %% [markdown]
-# **In simulation, gradients beat depth when faces are out of line (E4, E14).** A small turn adds a ramp to a depth
-# map, and only a constant to its gradient. An error in depth does nothing to a gradient at all, as
-# the paper points out. Our orientation is accurate, and the two are about level; 4° of turn or 1.5
-# mm of depth brings the paper's order. Sideways shifts work the other way, so in E14, which mixes the kinds, they cancel. On RAP3DF, whose depth comes in steps of 4 or 8 mm, no change puts gradients clearly ahead.
+# **In simulation, gradients beat depth when faces are out of line (E4, E14).** A small turn adds a
+# ramp to a depth map, and only a constant to its gradient. An error in depth does nothing to a
+# gradient at all, as the paper points out. Our orientation is accurate, and the two are about
+# level; 4° of turn or 1.5 mm of depth brings the paper's order. Sideways shifts work the other way,
+# so in E14, which mixes the kinds, they cancel. On RAP3DF, whose depth comes in steps of 4 or 8 mm,
+# no change puts gradients clearly ahead.
 #
 # **Horizontal derivatives win when faces nod (E3, E6).** A face's symmetry fixes its yaw, its roll
 # and its sideways place. Nothing so simple fixes its pitch, height or depth, so that is where an
@@ -310,10 +312,10 @@ plots.show(figure, "Accuracy of P²CA and PCA after each change to the probes.",
 publish(photo_causes["simulated"], "p2ca_causes", shown=False)
 
 # %% [markdown]
-# **P²CA's lead is largest between the enrolled views (P3, P11).** PCA compares a photo with a photo,
-# which is hard to beat when their yaws agree. P²CA slides to any yaw. So the margin depends on the
-# mix of probes. With the paper's nine yaws it is near the paper's 20 points, in simulation and on
-# Pointing'04. London's probes are all at enrolled yaws, and there it has none.
+# **P²CA's lead is largest between the enrolled views (P3, P11).** PCA compares a photo with a
+# photo, which is hard to beat when their yaws agree. P²CA slides to any yaw. So the margin depends
+# on the mix of probes. With the paper's nine yaws it is near the paper's 20 points, in simulation
+# and on Pointing'04. London's probes are all at enrolled yaws, and there it has none.
 #
 # **Under three lights the lead goes (P4, P12).** Our two lamps cost P²CA more than they cost PCA.
 # They are our guesses at the paper's lamps, and no real set of ours has three lights, so we cannot
