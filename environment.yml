@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - ipywidgets>=8.1
-  - jinja2>=3.1
+  - jinja2>=3.1.5
   - joblib>=1.4
   - jupyterlab>=4.2
   - latex2mathml>=3.77

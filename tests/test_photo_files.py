@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import Image, features
 
 from facecore.sources.copies import prepare_with_thumbnail
 from facecore.sources.formats.limits import Refusal
@@ -31,6 +31,8 @@ def deep(values, bits):
 
 
 def encoded(image, kind, **options):
+    if kind == "AVIF" and not features.check("avif"):
+        pytest.skip("this build of Pillow has no AVIF")
     file = io.BytesIO()
     if kind == "HEIF":
         pillow_heif.from_pillow(image).save(file, quality=95, **options)
@@ -124,6 +126,13 @@ def test_exif_turns_a_photo_upright(tmp_path, kind, mode):
     assert error_of(tmp_path / "a", encoded(lying, kind, exif=exif.tobytes())) < 0.025
 
 
+def test_an_avif_that_pillow_was_not_built_for_is_not_called_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(features, "check", lambda feature: False)
+    (tmp_path / "a").write_bytes(b"\0\0\0 ftypavif")
+    with pytest.raises(Refusal, match="cannot read AVIF; convert it"):
+        read_photo(tmp_path / "a")
+
+
 def test_what_is_transparent_becomes_a_white_backdrop(tmp_path):
     Image.fromarray(np.dstack([RAMP, (ROWS > 9) * np.uint8(255)])).save(tmp_path / "a.png")
     pixels = grey(read_photo(tmp_path / "a.png")[0])
@@ -186,7 +195,7 @@ def test_200_megapixels_load_and_pillow_stays_as_it_was(tmp_path):
     (tmp_path / "a.heic").write_bytes(encoded(GREY, "HEIF"))
     script = """
 from pathlib import Path
-from PIL import Image
+from PIL import Image, features
 Image.init()
 before = Image.MAX_IMAGE_PIXELS, set(Image.OPEN)
 from facecore.sources.formats.photos import read_photo

@@ -135,6 +135,8 @@ def _select(faces: ScanSet | PhotoSet, condition: str) -> tuple[np.ndarray, dict
     def meets(table: pd.DataFrame) -> np.ndarray:
         try:
             answer = table.eval(condition, local_dict=caller.f_locals, global_dict=caller.f_globals)
+            if pd.api.types.infer_dtype(answer) not in ("boolean", "empty"):
+                raise TypeError("it is neither true nor false")
             return pd.Series(answer, dtype="boolean").to_numpy(bool, na_value=False)
         except (NameError, SyntaxError, TypeError, ValueError) as error:
             raise ValueError(

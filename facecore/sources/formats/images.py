@@ -4,9 +4,10 @@ import io
 import re
 from pkgutil import resolve_name
 
+from PIL import features
 from PIL.ImageFile import ImageFile
 
-from facecore.sources.formats.limits import check
+from facecore.sources.formats.limits import Refusal, check
 
 SIGNATURE_BYTES = 32
 # How each format starts, and the class that decodes it. `Image.open` would need Pillow's size
@@ -37,6 +38,8 @@ def open_image(content: bytes) -> ImageFile:
     decoder = decoder_for(content)
     if decoder is None:
         raise ValueError("not an image")
+    if "Avif" in decoder and not features.check("avif"):
+        raise Refusal("this build of Pillow cannot read AVIF; convert it to JPEG or PNG")
     image = resolve_name(decoder)(io.BytesIO(content))
     check(image.width * image.height, "pixels")
     return image
