@@ -118,15 +118,21 @@ def paper_tables(photos: PhotoSet, **options: Any) -> tuple[pd.DataFrame, ...]:
     """The paper's Tables 1 to 3: P²CA by yaw in the enrolment's light, P²CA by yaw in all lights,
     and PCA against P²CA in both cases. The `options` are P²CA's.
     """
-    results = {"PCA": identify(photos, "pca"), "P²CA": identify(photos, "p2ca", **options)}
-    probes = results["P²CA"].outcomes
+    return tables_from(photos, identify(photos, "pca"), identify(photos, "p2ca", **options))
+
+
+def tables_from(
+    photos: PhotoSet, by_pca: Identification, by_p2ca: Identification
+) -> tuple[pd.DataFrame, ...]:
+    """`paper_tables` from results that are at hand."""
+    probes = by_p2ca.outcomes
     same = probes["light"].isin(photos.meta.loc[photos.meta["split"] == "enrol", "light"])
     probes = probes.assign(yaw=poses(probes))
     by_yaw = [
         rows.groupby("yaw", dropna=False)["correct"].mean().to_frame("accuracy")
         for rows in (probes[same], probes)
     ]
-    correct = pd.DataFrame({name: result.outcomes["correct"] for name, result in results.items()})
+    correct = pd.DataFrame({"PCA": by_pca.outcomes["correct"], "P²CA": probes["correct"]})
     return *by_yaw, pd.DataFrame({"pose only": correct[same].mean(), "all lights": correct.mean()})
 
 

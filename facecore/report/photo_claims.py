@@ -6,7 +6,7 @@ from itertools import permutations
 
 import pandas as pd
 
-from facecore.evaluation.identify import YAW_STEP, identify, poses
+from facecore.evaluation.identify import YAW_STEP, Identification, identify, poses
 from facecore.evaluation.intervals import Estimate, accuracy_estimate, greatest, least
 from facecore.photos.cylinder import CROP
 from facecore.photos.join import TEXTURE_COLUMNS
@@ -24,14 +24,24 @@ class Probes:
     photos: PhotoSet
 
     @cached_property
+    def p2ca(self) -> Identification:
+        """The paper's method."""
+        return identify(self.photos, "p2ca")
+
+    @cached_property
+    def pca(self) -> Identification:
+        """Its baseline."""
+        return identify(self.photos, "pca")
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         """One row a probe, rejected ones last: its labels, and which methods named it rightly."""
-        p2ca, enrolled = identify(self.photos, "p2ca"), self.photos.where("split == 'enrol'").meta
+        p2ca, enrolled = self.p2ca, self.photos.meta.query("split == 'enrol'")
         frugal = identify(self.photos, "p2ca", n_components=_affordable(enrolled))
         probes, light = p2ca.outcomes, _lights(p2ca.outcomes)
         return probes.assign(
             p2ca=probes["correct"],
-            pca=identify(self.photos, "pca").outcomes["correct"],
+            pca=self.pca.outcomes["correct"],
             frugal=frugal.outcomes["correct"],
             light=light,
             same_light=light.isin(_lights(enrolled)),

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from facecore.evaluation.identify import Identification, identify, paper_tables, poses
+from facecore.evaluation.identify import Identification, identify, poses, tables_from
 from facecore.methods.rates import NEVER
 from facecore.report.claims import tested
 from facecore.report.photo_claims import Probes
@@ -23,7 +23,8 @@ class PhotoResults:
 
     def __init__(self, photos: PhotoSet) -> None:
         self.default = identify(photos)
-        p2ca, pca = identify(photos, "p2ca"), identify(photos, "pca")
+        evidence = Probes(photos)
+        p2ca, pca = evidence.p2ca, evidence.pca
         self.methods = {
             "Patch vote (the default)": self.default,
             "P²CA (the paper's method)": p2ca,
@@ -36,7 +37,7 @@ class PhotoResults:
         # With `correct`, no line is all numbers, which would pass for a scan in a later run.
         confusions = probes.value_counts(["subject", "predicted", "correct"], dropna=False)
 
-        same_light, all_lights, against_pca = paper_tables(photos)
+        same_light, all_lights, against_pca = tables_from(photos, pca, p2ca)
         by_yaw = {"enrolment's light": same_light["accuracy"], "all lights": all_lights["accuracy"]}
         self.yaw_counts = poses(probes).value_counts(dropna=False).sort_index()
         self.by_yaw = (
@@ -52,7 +53,7 @@ class PhotoResults:
             "photo_confusions": confusions.reset_index(name="probes"),
             "p2ca_by_yaw": self.by_yaw.T if len(self.by_yaw) <= MOST_YAW_COLUMNS else self.by_yaw,
             "p2ca_against_pca": against_pca.assign(**PAPERS_TABLE_3),
-            "p2ca_claims": pd.concat({"your data": tested(Probes(photos))}, names=["data"]),
+            "p2ca_claims": pd.concat({"your data": tested(evidence)}, names=["data"]),
         }
 
 
