@@ -70,10 +70,8 @@ def mean_head(columns: int = WIDEST) -> np.ndarray:
 def mean_view(yaw: int) -> np.ndarray:
     """The point of the mean head that each pixel of a crop shows, or NaN: (rows, columns, 3)."""
     points = mean_head()[np.r_[0, 0 : CROP[0], -1], ::2].copy()
-    points[[0, -1], :, 1] += [
-        [CROP_PIXEL],
-        [-CROP_PIXEL],
-    ]  # so that the first and last rows are covered
+    points[0, :, 1] += CROP_PIXEL  # so that the first and last rows are covered
+    points[-1, :, 1] -= CROP_PIXEL
     index = np.arange(points.size // 3).reshape(points.shape[:2])
     ring = np.column_stack([index[:, -1], index])  # closed behind the head
     triangles, points = grid_triangles(ring[:, ::-1]), points.reshape(-1, 3)

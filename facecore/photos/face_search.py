@@ -123,10 +123,8 @@ def _on_eyes(eyes: np.ndarray, yaw: float, found: Place | None = None) -> Place:
     """The place that puts the mean head's eyes on these. A turned head's eyes are too close
     together to give its size and tilt, so there the place that was `found` gives them.
     """
-    ours = (in_crop(EYES, yaw)[:, :2] - (np.array(CROP[::-1]) - 1) / 2) @ [
-        CROP_PIXEL,
-        1j * CROP_PIXEL,
-    ]
+    from_middle = in_crop(EYES, yaw)[:, :2] - (np.array(CROP[::-1]) - 1) / 2
+    ours = from_middle @ [CROP_PIXEL, 1j * CROP_PIXEL]
     theirs = eyes @ [1, 1j]
     zoom = (theirs[1] - theirs[0]) / (ours[1] - ours[0])
     if found and abs(yaw) > 20:

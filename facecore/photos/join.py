@@ -13,9 +13,7 @@ from facecore.photos.finder import CROP_CENTRE
 
 TEXTURE_COLUMNS = 220  # 180 degrees, and room for the rest of a profile's window at each end
 HEAD_RADIUS = 50.0  # pixels from the head's axis to the skin, at the height of the eyes
-LEAD = (CROP_CENTRE - AXIS)[
-    2
-] / CROP_PIXEL  # pixels by which a crop's middle lies ahead of that axis
+LEAD = (CROP_CENTRE - AXIS)[2] / CROP_PIXEL  # pixels from that axis forward to a crop's middle
 FADE = 12  # columns over which one photo hands over to the next
 
 
