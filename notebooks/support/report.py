@@ -28,8 +28,14 @@ def sample_sheet(faces: fc.ScanSet | fc.PhotoSet, noun: str, most: int = 20) -> 
 def tally(claims: pd.DataFrame) -> str:
     """The verdicts, counted in words. A published rate gets none."""
     counts = claims["verdict"].value_counts()
-    words = {"holds": "hold", "does not hold": "do not", "undecided": "are undecided"}
-    held, failed, undecided = (f"{counts.get(key, 0)} {text}" for key, text in words.items())
+
+    def counted(verdict: str, one: str, many: str) -> str:
+        count = counts.get(verdict, 0)
+        return f"{count} {one if count == 1 else many}"
+
+    held = counted("holds", "holds", "hold")
+    failed = counted("does not hold", "does not", "do not")
+    undecided = counted("undecided", "is undecided", "are undecided")
     return f"{held}, {failed} and {undecided}"
 
 
